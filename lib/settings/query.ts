@@ -1,0 +1,133 @@
+import { DAY, parseDuration, parseLength, SECOND } from "../model/units.js";
+import type { SettingsOf, SettingsTable } from "./declare.js";
+import { choice, count, duration, flag, length, number, readAs, text, within } from "./types.js";
+
+const MAX_WINDOW = 36_600 * DAY;
+const MAX_K = 1000;
+
+export const BAND_NAMES = ["value", "distance", "age"] as const;
+export type BandName = (typeof BAND_NAMES)[number];
+
+/** Which readings a frame is made from, and when. */
+export const windowSettings = {
+  sensorType: {
+    label: "Sensor type",
+    help: "The type of reading to map. A query never blends types.",
+    type: text,
+    unset: "the only type there is",
+  },
+  window: {
+    label: "Window",
+    help: "How far back each map looks.",
+    type: duration(1, MAX_WINDOW),
+    unset: "follows the sensors' interval and delay",
+  },
+  slide: {
+    label: "Slide",
+    help: "The time between maps. Windows end at its multiples from the Unix epoch.",
+    type: duration(1, MAX_WINDOW),
+    unset: "1min, or the window if that is shorter",
+  },
+  centre: {
+    label: "Centre",
+    help: "The interpolation centre, the instant that a map shows: `end`, `middle`, or a duration from the window's start.",
+    type: readAs<"end" | "middle" | number>("end, middle or a duration such as 2min", (text) =>
+      text === "end" || text === "middle" ? text : within(parseDuration(text), 0, MAX_WINDOW),
+    ),
+    default: "end",
+    advanced: true,
+  },
+  frames: {
+    label: "Frames",
+    help: "1 gives a snapshot. More cut the window into equal parts and give a movie.",
+    type: count(1, 1000),
+    default: "1",
+    advanced: true,
+  },
+  wholeWindow: {
+    label: "Whole window",
+    help: "Each frame of a movie uses all the window's readings, not only those of its own part.",
+    type: flag,
+    default: "false",
+    advanced: true,
+  },
+} satisfies SettingsTable;
+
+/** How readings become an estimate. */
+export const interpolationSettings = {
+  method: {
+    label: "Method",
+    help: "`idw` is the inverse-distance weighted mean of the nearest readings. `nearest` takes the nearest alone.",
+    type: choice(["idw", "nearest"]),
+    default: "idw",
+  },
+  k: {
+    label: "Neighbours (k)",
+    help: "How many of the nearest readings make an estimate. `all` takes every reading within `radius`.",
+    type: readAs(`all or a whole number from 1 to ${MAX_K}`, (text) =>
+      text === "all" ? Infinity : count(1, MAX_K).safeParse(text).data,
+    ),
+    default: "12",
+    advanced: true,
+  },
+  power: {
+    label: "Power",
+    help: "A reading weighs its distance to the minus this power.",
+    type: number(0.01, 100),
+    default: "2",
+    advanced: true,
+  },
+  radius: {
+    label: "Radius",
+    help: "Readings farther than this on the ground do not count. A cell with none has no data.",
+    type: length,
+    unset: "no limit",
+  },
+  anisotropy: {
+    label: "Anisotropy",
+    help: "How time weighs against space: seconds per metre, or a pair such as `5min=1km`.",
+    // Read as milliseconds per metre.
+    type: readAs("seconds per metre above 0, or a pair such as 5min=1km", (text) => {
+      const [time, distance, ...rest] = text.split("=");
+      const ratio = distance === undefined ? Number(time) * SECOND : parseDuration(time) / parseLength(distance);
+      return rest.length === 0 ? within(ratio, 1e-9, 1e18) : undefined;
+    }),
+    unset: "the window weighs as much as 1/16 of the region's longer side",
+    advanced: true,
+  },
+  repeats: {
+    label: "Repeats",
+    help: "`nearest` counts a sensor once per cell, by its reading nearest in time. `all` counts every reading.",
+    type: choice(["nearest", "all"]),
+    default: "nearest",
+    advanced: true,
+  },
+} satisfies SettingsTable;
+
+/** One window query. */
+export const querySettings = {
+  ...windowSettings,
+  ...interpolationSettings,
+  bands: {
+    label: "Bands",
+    help: "What a frame carries besides the value: the `distance` (m) to the nearest reading, and its `age` (s).",
+    type: readAs(`a list from ${BAND_NAMES.join(", ")}`, (text) => {
+      const names = text.split(",").map((name) => name.trim());
+      const known = names.every((name) => (BAND_NAMES as readonly string[]).includes(name));
+      return known ? BAND_NAMES.filter((name) => name === "value" || names.includes(name)) : undefined;
+    }),
+    default: "value",
+    advanced: true,
+  },
+  dots: {
+    label: "Sensor dots",
+    help: "The most sensors whose place and value a frame carries for drawing. A larger network is sampled.",
+    type: count(0, 100_000),
+    default: "5000",
+    advanced: true,
+  },
+} satisfies SettingsTable;
+
+export type WindowSettings = SettingsOf<typeof windowSettings>;
+export type InterpolationSettings = SettingsOf<typeof interpolationSettings>;
+export type QuerySettings = SettingsOf<typeof querySettings>;

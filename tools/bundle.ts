@@ -1,0 +1,2 @@
+// Builds what browsers load.
+export {};
