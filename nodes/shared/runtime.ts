@@ -1,7 +1,7 @@
 import type { Node, NodeAPI, NodeDef, NodeMessage, NodeStatus } from "node-red";
 import { InputError, messageOf } from "../../lib/model/errors.js";
-import { parseSettings, type SettingsOf, type SettingsTable } from "../../lib/settings/declare.js";
-import type { NodeDefinition } from "./definition.js";
+import type { SettingsOf, SettingsTable } from "../../lib/settings/declare.js";
+import { credentialsOf, type NodeDefinition, readSettings } from "./definition.js";
 
 const STATUS_INTERVAL = 500;
 
@@ -34,7 +34,7 @@ export function defineNode<Table extends SettingsTable>(
   start: (context: NodeContext<Table>) => Behaviour,
 ): Registration {
   return (RED) => {
-    RED.nodes.registerType(definition.type, function (this: Node, config: NodeDef) {
+    function construct(this: Node, config: NodeDef): void {
       RED.nodes.createNode(this, config);
       const line = statusLine(this);
       const report = (error: unknown): string | Error => {
@@ -45,7 +45,7 @@ export function defineNode<Table extends SettingsTable>(
 
       let behaviour: Behaviour;
       try {
-        const settings = parseSettings(definition.settings, config);
+        const settings = readSettings(definition, config, this.credentials);
         behaviour = start({ RED, node: this, config: { ...config }, settings, status: line.show, fail });
       } catch (error) {
         failures.set(this, error);
@@ -68,7 +68,9 @@ export function defineNode<Table extends SettingsTable>(
         line.stop();
         void Promise.resolve(behaviour.close?.(removed)).catch(fail).finally(done);
       });
-    });
+    }
+    const options = definition.secrets && { credentials: credentialsOf(definition) };
+    RED.nodes.registerType(definition.type, construct, options);
   };
 }
 

@@ -1,0 +1,4 @@
+import type { NodeDefinition } from "./shared/definition.js";
+
+/** Every node, in the order of the palette and of the docs. */
+export const definitions: NodeDefinition[] = [];

@@ -1,0 +1,20 @@
+import { z } from "zod";
+import type { Setting } from "../lib/settings/declare.js";
+
+/** The values of a setting that has a fixed list of them. */
+export function choicesOf({ type }: Setting): string[] | undefined {
+  return type instanceof z.ZodEnum ? type.options.map(String) : undefined;
+}
+
+/** What applies when a setting is left empty, in Markdown. */
+export function defaultOf(setting: Setting): string {
+  if (setting.default !== undefined) return `\`${setting.default}\``;
+  return setting.required ? "required" : (setting.unset ?? "none");
+}
+
+/** A setting's help in Markdown, with its choices if the help does not name them all. */
+export function helpOf(setting: Setting): string {
+  const choices = choicesOf(setting)?.map((name) => `\`${name}\``) ?? [];
+  const named = choices.every((choice) => setting.help.includes(choice));
+  return named ? setting.help : `${setting.help} One of ${choices.join(", ")}.`;
+}
