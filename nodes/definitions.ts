@@ -1,4 +1,5 @@
+import { definition as simulator } from "./field-simulator/definition.js";
 import type { NodeDefinition } from "./shared/definition.js";
 
 /** Every node, in the order of the palette and of the docs. */
-export const definitions: NodeDefinition[] = [];
+export const definitions: NodeDefinition[] = [simulator];

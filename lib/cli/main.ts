@@ -5,7 +5,7 @@ import { addCommand, type CommandDefinition } from "./command.js";
 
 /** Only the command that runs is loaded, so its file may import what it likes. */
 const commands: Record<string, () => Promise<{ command: CommandDefinition }>> = {
-  // name: () => import("./name.js"),
+  simulate: () => import("./simulate.js"),
 };
 
 async function main(): Promise<void> {
