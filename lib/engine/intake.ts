@@ -1,0 +1,120 @@
+import { projectionOf } from "../geo/crs.js";
+import type { Projection } from "../geo/projection.js";
+import type { GridPaneIndex } from "../index/grid-pane-index.js";
+import { ANONYMOUS } from "../index/rows.js";
+import type { Series } from "../index/series.js";
+import { extentOf, longerSide } from "../model/grid.js";
+import { readingAt, type ReadingBatch, type Reject } from "../model/reading.js";
+import { formatTime } from "../model/units.js";
+import type { ReplayClock } from "./replay-clock.js";
+
+/** The largest Float32, which is what a raster's cell holds. */
+const MAX_VALUE = 3.4028234e38;
+/** The year 9999. */
+const MAX_TIME = 253_402_300_799_999;
+const MAX_SENSOR_TYPES = 1000;
+
+/** The times that are of use now. */
+export interface Admission {
+  /** Readings must be after this, or held beyond it. */
+  oldest: number;
+  latest: number;
+  /** On the replay clock, it is told of each reading that is taken. */
+  clock?: ReplayClock;
+}
+
+type Refusal = Pick<Reject, "code" | "reason">;
+
+/** The paper's indexing operator: checks readings, puts them on the grid's plane and files them in the index. */
+export class Intake {
+  private readonly projection?: Projection;
+  private readonly west: number;
+  private readonly south: number;
+  private readonly east: number;
+  private readonly north: number;
+
+  constructor(private readonly index: GridPaneIndex) {
+    const [west, south, east, north] = extentOf(index.grid);
+    const margin = longerSide(index.grid);
+    [this.west, this.south, this.east, this.north] = [west - margin, south - margin, east + margin, north + margin];
+    this.projection = projectionOf(index.grid.crs);
+  }
+
+  insert(batch: ReadingBatch, admission: Admission, rejects: Reject[]): void {
+    const { count, geographic, id, sensorType = "", hold = 0 } = batch;
+    const { oldest, latest, clock } = admission;
+    const full = this.index.series.size >= MAX_SENSOR_TYPES && !this.index.series.has(sensorType);
+    let series: Series | undefined;
+    for (let i = 0; i < count; i++) {
+      let x = batch.x[i];
+      let y = batch.y[i];
+      const time = batch.time[i];
+      const value = batch.value[i];
+      if (geographic) [x, y] = this.project(x, y);
+      const timely = time + hold > oldest && time <= latest && Math.abs(time) <= MAX_TIME;
+      if (timely && Math.abs(value) <= MAX_VALUE && this.reaches(x, y) && !full) {
+        series ??= this.index.open(sensorType, geographic);
+        const sensor = series.add(x, y, time, value, id?.[i], hold);
+        // A sensor that is alone has nobody else to confirm its time.
+        clock?.observe(time, series.sensors.size > 1 ? sensor : ANONYMOUS);
+      } else {
+        const refusal = this.faultOf(batch, i) ?? (full ? TOO_MANY_TYPES : mistimed(time, admission));
+        rejects.push({ ...refusal, reading: readingAt(batch, i), row: batch.row?.[i] ?? i });
+      }
+    }
+  }
+
+  private project(lon: number, lat: number): [number, number] {
+    return this.projection && onEarth(lon, lat) ? this.projection.forward(lon, lat) : [NaN, NaN];
+  }
+
+  private reaches(x: number, y: number): boolean {
+    return x >= this.west && x <= this.east && y >= this.south && y <= this.north;
+  }
+
+  /** What is wrong with a reading whenever it comes. */
+  private faultOf(batch: ReadingBatch, i: number): Refusal | undefined {
+    const [x, y, time, value] = [batch.x[i], batch.y[i], batch.time[i], batch.value[i]];
+    if (!(Math.abs(value) <= MAX_VALUE)) {
+      return { code: "bad-value", reason: `The value ${value} is not a number that a map can hold.` };
+    }
+    if (!(Math.abs(time) <= MAX_TIME)) {
+      return { code: "bad-time", reason: `The time ${time} is not a date in milliseconds since 1970.` };
+    }
+    if (!Number.isFinite(x + y)) return { code: "bad-position", reason: `The position ${x}, ${y} is not two numbers.` };
+    if (batch.geographic && !this.projection) {
+      const reason = "The reading has lon/lat, but the region is a plan: give the region's bounds in degrees, or its crs.";
+      return { code: "wrong-coordinates", reason };
+    }
+    const reached = (a: number, b: number): boolean => (batch.geographic ? this.reaches(...this.project(a, b)) : this.reaches(a, b));
+    if (reached(x, y)) return undefined;
+    const place = batch.geographic ? `lon ${x}, lat ${y}` : `x ${x}, y ${y}`;
+    let hint = "";
+    if (reached(y, x)) hint = ` ${batch.geographic ? "Lon and lat" : "X and y"} look swapped.`;
+    else if (batch.geographic && x === 0 && y === 0) hint = " A GPS without a fix sends this.";
+    else if (!batch.geographic && this.reaches(...this.project(x, y))) hint = " They look like degrees: send them as lon and lat.";
+    return batch.geographic && !onEarth(x, y)
+      ? { code: "bad-position", reason: `There is no place at ${place}.${hint}` }
+      : { code: "outside-region", reason: `The place at ${place} is more than the region's length outside it.${hint}` };
+  }
+}
+
+const TOO_MANY_TYPES: Refusal = {
+  code: "too-many-types",
+  reason: `The index already holds ${MAX_SENSOR_TYPES} sensor types; check that the type is not taken from an id.`,
+};
+
+function onEarth(lon: number, lat: number): boolean {
+  return lon >= -180 && lon <= 360 && Math.abs(lat) <= 90;
+}
+
+function mistimed(time: number, { latest, clock }: Admission): Refusal {
+  const when = `The time ${formatTime(time)}`;
+  if (time > latest) {
+    return { code: "in-future", reason: `${when} is over a minute in the future: check the sensor's clock and time zone.` };
+  }
+  const advice = clock
+    ? "the replay clock has passed it; send the readings in time order or as one batch, or raise the lateness"
+    : "for recorded data, set the index to the replay clock";
+  return { code: "too-old", reason: `${when} is too old for any window: ${advice}.` };
+}

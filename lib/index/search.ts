@@ -1,0 +1,225 @@
+import { centreX, centreY, type Grid, type TileArea } from "../model/grid.js";
+import { ALLOWANCE, Block, gapSquared } from "./block.js";
+import { bucketColumn, bucketRow } from "./buckets.js";
+import { Column, type Cuboid, NONE, Point } from "./cuboid.js";
+import { Neighbours } from "./neighbours.js";
+import { shellList } from "./shell-list.js";
+
+/** Is told the neighbours of each cell that has any. */
+export interface CellVisitor {
+  visit(neighbours: Neighbours, cell: number): void;
+}
+
+const MAX_BUCKETS_PER_BLOCK = Number(process.env.MB ?? 24);
+const LEAF = Number(process.env.LEAF ?? 16);
+const SPARE = Number(process.env.SPARE ?? 100);
+
+/**
+ * The exact adaptive k-nearest-neighbour search (AkNN) for all cells of a tile.
+ *
+ * Nearby cells have nearly the same neighbours, so the work is done for blocks of cells. The shell list finds a
+ * block's pivots, and they rule out most buckets and points. Each quarter of the block then narrows the candidates
+ * that are left, until so few remain that each cell can look at them all.
+ */
+export class Search {
+  readonly neighbours: Neighbours;
+  private readonly block: Block;
+  private readonly buckets = new Int32Array(1 << 16);
+  private grid!: Grid;
+  private tile!: TileArea;
+  private visitor!: CellVisitor;
+
+  constructor(
+    private readonly cuboid: Cuboid,
+    k: number,
+    private readonly radius: number,
+  ) {
+    this.neighbours = new Neighbours(cuboid, k);
+    this.block = new Block(this.neighbours, radius);
+  }
+
+  /** Visits a tile's cells, which are numbered by rows within the tile. */
+  cover(grid: Grid, tile: TileArea, visitor: CellVisitor): void {
+    this.grid = grid;
+    this.tile = tile;
+    this.visitor = visitor;
+    this.cuboid.trim();
+    this.coverFromBuckets(tile.column, tile.row, tile.columns, tile.rows);
+  }
+
+  /** The neighbours of one place, which is a block of one point. */
+  at(x: number, y: number): Neighbours {
+    const { block, neighbours } = this;
+    block.west = block.east = x;
+    block.south = block.north = y;
+    const end = this.gather(this.findBuckets(Infinity));
+    Object.assign(neighbours, { x, y, reach: this.radius * this.radius });
+    neighbours.choose(0, end);
+    return neighbours;
+  }
+
+  private place(column: number, row: number, columns: number, rows: number): void {
+    const { block, grid } = this;
+    block.west = centreX(grid, column);
+    block.east = centreX(grid, column + columns - 1);
+    block.north = centreY(grid, row);
+    block.south = centreY(grid, row + rows - 1);
+  }
+
+  private coverFromBuckets(column: number, row: number, columns: number, rows: number): void {
+    if (columns === 0 || rows === 0) return;
+    this.place(column, row, columns, rows);
+    const small = Math.max(columns, rows) <= Math.max(4, this.cuboid.buckets.side / this.grid.cell);
+    const buckets = this.findBuckets(small ? Infinity : MAX_BUCKETS_PER_BLOCK);
+    if (buckets !== NONE) return this.coverFromPoints(column, row, columns, rows, 0, this.gather(buckets));
+    const [left, top] = [half(columns), half(rows)];
+    this.coverFromBuckets(column, row, left, top);
+    this.coverFromBuckets(column + left, row, columns - left, top);
+    this.coverFromBuckets(column + left, row + top, columns - left, rows - top);
+    this.coverFromBuckets(column, row + top, left, rows - top);
+  }
+
+  /** The block's candidates are list[from, to). */
+  private coverFromPoints(column: number, row: number, columns: number, rows: number, from: number, to: number): void {
+    const cells = columns * rows;
+    const { k } = this.neighbours;
+    const spare = to - from - (k < Infinity ? k : 0);
+    if (from === to) return;
+    if (cells <= 4 || spare <= 2 || (cells <= LEAF && spare <= SPARE)) return this.visitCells(column, row, columns, rows, from, to);
+    const [left, top] = [half(columns), half(rows)];
+    this.narrow(column, row, left, top, from, to);
+    this.narrow(column + left, row, columns - left, top, from, to);
+    this.narrow(column + left, row + top, columns - left, rows - top, from, to);
+    this.narrow(column, row + top, left, rows - top, from, to);
+  }
+
+  private narrow(column: number, row: number, columns: number, rows: number, from: number, to: number): void {
+    if (columns === 0 || rows === 0) return;
+    const { block } = this;
+    this.place(column, row, columns, rows);
+    if (block.aim()) this.neighbours.choose(from, to);
+    block.bound();
+    this.coverFromPoints(column, row, columns, rows, to, block.sift(from, to, to));
+  }
+
+  private visitCells(column: number, row: number, columns: number, rows: number, from: number, to: number): void {
+    const { neighbours, grid, tile, visitor } = this;
+    neighbours.reach = this.radius * this.radius;
+    for (let down = 0; down < rows; down++) {
+      neighbours.y = centreY(grid, row + down);
+      const rowStart = (row + down - tile.row) * tile.columns - tile.column;
+      for (let step = 0; step < columns; step++) {
+        // To and fro, so that each cell starts from the neighbours of one beside it.
+        const at = column + (down & 1 ? columns - 1 - step : step);
+        neighbours.x = centreX(grid, at);
+        neighbours.choose(from, to);
+        if (neighbours.count > 0) visitor.visit(neighbours, rowStart + at);
+      }
+    }
+  }
+
+  /** Lists the buckets that can hold candidates for the block and returns their number, or NONE if above `most`. */
+  private findBuckets(most: number): number {
+    const { block, cuboid } = this;
+    if (block.aim()) this.walkShells();
+    block.bound();
+    const { buckets, occupied, firstRun } = cuboid;
+    const { side, margin } = buckets;
+    // A reading may be filed a rounding error outside its bucket.
+    const pad = side * 1e-4;
+    const range = block.range + pad;
+    const left = Math.max(occupied.left, bucketColumn(buckets, block.west - range));
+    const right = Math.min(occupied.right, bucketColumn(buckets, block.east + range));
+    const top = Math.max(occupied.top, bucketRow(buckets, block.north + range));
+    const bottom = Math.min(occupied.bottom, bucketRow(buckets, block.south - range));
+    let count = 0;
+    for (let row = top | 0; row <= bottom && top <= 255; row++) {
+      const north = buckets.north - (row - margin) * side;
+      for (let column = left | 0; column <= right && left <= 255; column++) {
+        if (firstRun[(row << 8) | column] === NONE) continue;
+        const west = buckets.west + (column - margin) * side;
+        if (block.lagRoom(west - pad, west + side + pad, north - side - pad, north + pad) < 0) continue;
+        if (count >= most) return NONE;
+        this.buckets[count++] = (row << 8) | column;
+      }
+    }
+    return count;
+  }
+
+  /** Finds the pivots by the shell list: outward until no bucket can hold a nearer point. */
+  private walkShells(): void {
+    const { cuboid, neighbours } = this;
+    const { x, y, k, reach, distances } = neighbours;
+    const { buckets, firstRun, timeCells } = cuboid;
+    const { left, right, top, bottom } = cuboid.occupied;
+    const area = buckets.side * buckets.side;
+    // From a place beyond the occupied buckets, the walk starts at the nearest of them.
+    const homeColumn = Math.max(left, Math.min(right, bucketColumn(buckets, x))) | 0;
+    const homeRow = Math.max(top, Math.min(bottom, bucketRow(buckets, y))) | 0;
+    const west = buckets.west + (homeColumn - buckets.margin) * buckets.side;
+    const north = buckets.north - (homeRow - buckets.margin) * buckets.side;
+    const toHome = gapSquared(x, west, west + buckets.side) + gapSquared(y, north - buckets.side, north);
+    const lastShell = Math.max(homeColumn - left, right - homeColumn) ** 2 + Math.max(homeRow - top, bottom - homeRow) ** 2;
+    neighbours.first = 0;
+    let worst = Infinity;
+    for (let shells = shellList(), i = 0; left <= right; i++) {
+      if (i === shells.gaps.length) shells = shellList(2 * shells.reach);
+      const nearest = toHome + shells.gaps[i] * area;
+      if (nearest >= worst || nearest > reach || shells.gaps[i] > lastShell) break;
+      const column = homeColumn + shells.columns[i];
+      const row = homeRow + shells.rows[i];
+      if (column < left || column > right || row < top || row > bottom || firstRun[(row << 8) | column] === NONE) continue;
+      const found = cuboid.column((row << 8) | column);
+      const { columns, cellStarts } = cuboid;
+      const record = found * Column.Count;
+      const ground =
+        gapSquared(x, columns[record + Column.West], columns[record + Column.East]) +
+        gapSquared(y, columns[record + Column.South], columns[record + Column.North]);
+      if (ground > reach || ground + columns[record + Column.LeastLag] >= worst) continue;
+      for (let cell = 0, at = found * (timeCells + 1); cell < timeCells && ground + cell * cell * area < worst; cell++, at++) {
+        const from = neighbours.count;
+        neighbours.offer(from, this.listPoints(cellStarts[at], cellStarts[at + 1], from));
+        if (neighbours.count === k) worst = distances[k - 1];
+      }
+    }
+  }
+
+  /** Puts the block's candidates from the listed buckets at the front of the list, and returns their end. */
+  private gather(bucketCount: number): number {
+    const { cuboid, block, neighbours } = this;
+    const { timeCells } = cuboid;
+    // The pivots stay in front, where they spare the next choice most of its moves.
+    let end = 0;
+    for (let i = 0; i < bucketCount; i++) {
+      const column = cuboid.column(this.buckets[i]);
+      const { columns, cellStarts } = cuboid;
+      const record = column * Column.Count;
+      if (columns[record + Column.LeastLag] === Infinity) continue;
+      const room = block.lagRoom(
+        columns[record + Column.West],
+        columns[record + Column.East],
+        columns[record + Column.South],
+        columns[record + Column.North],
+      );
+      if (room < columns[record + Column.LeastLag]) continue;
+      const cells = Math.min(timeCells, Math.floor((Math.sqrt(room) * ALLOWANCE) / cuboid.buckets.side) + 1) | 0;
+      const at = column * (timeCells + 1);
+      end = this.listPoints(cellStarts[at], cellStarts[at + cells], end);
+    }
+    end = block.sift(0, end, 0);
+    // The Virtual List adds up in the candidates' order, so that order must come from their content.
+    if (neighbours.k === Infinity) neighbours.list.subarray(0, end).sort((a, b) => cuboid.compare(a, b));
+    return end;
+  }
+
+  private listPoints(firstPoint: number, endPoint: number, at: number): number {
+    const list = this.neighbours.reserve(at + ((endPoint - firstPoint) >> 2));
+    for (let point = firstPoint; point < endPoint; point += Point.Count) list[at++] = point;
+    return at;
+  }
+}
+
+/** Splits at a power of two, so that blocks end up whole and square. */
+function half(cells: number): number {
+  return cells < 2 ? cells : 1 << (31 - Math.clz32(cells - 1));
+}

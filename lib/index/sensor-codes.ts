@@ -1,0 +1,65 @@
+import { ANONYMOUS, grown } from "./rows.js";
+
+const LEAST_SWEEP = 1 << 16;
+
+/** Gives each sensor id a small number, and takes it back once nothing refers to it. */
+export class SensorCodes {
+  private readonly codes = new Map<string | number, number>();
+  private readonly ids: (string | number)[] = [""];
+  /** For each code, the last time that a stored reading needs it for. */
+  private neededUntil = new Float64Array(16);
+  private readonly free: number[] = [];
+  private sweepAt = LEAST_SWEEP;
+
+  get size(): number {
+    return this.codes.size;
+  }
+
+  codeOf(id: string | number | undefined, neededUntil: number): number {
+    if (id === undefined || id === "") return ANONYMOUS;
+    const key = keyOf(id);
+    const code = this.codes.get(key) ?? this.enter(key);
+    if (neededUntil > this.neededUntil[code]) this.neededUntil[code] = neededUntil;
+    return code;
+  }
+
+  /** The code of a sensor that has one. */
+  find(id: string | number): number | undefined {
+    return this.codes.get(keyOf(id));
+  }
+
+  idOf(code: number): string {
+    return String(this.ids[code]);
+  }
+
+  /** Forgets the sensors last needed at or before `horizon`, when that is worth a pass over all of them. */
+  sweep(horizon: () => number): void {
+    if (this.codes.size < this.sweepAt) return;
+    const oldest = horizon();
+    for (const [key, code] of this.codes) {
+      if (this.neededUntil[code] >= oldest) continue;
+      this.codes.delete(key);
+      this.ids[code] = "";
+      this.free.push(code);
+    }
+    this.sweepAt = Math.max(LEAST_SWEEP, 1.5 * this.codes.size);
+  }
+
+  private enter(key: string | number): number {
+    const code = this.free.pop() ?? this.ids.length;
+    this.codes.set(key, code);
+    this.ids[code] = key;
+    this.neededUntil = grown(this.neededUntil, code + 1);
+    this.neededUntil[code] = -Infinity;
+    return code;
+  }
+}
+
+/** 7 and "7" are one sensor. The number is the key, so that columns of numbers need no strings made. */
+function keyOf(id: string | number): string | number {
+  if (typeof id === "number") return (id & 0x3fffffff) === id ? id : String(id);
+  const lead = id.charCodeAt(0);
+  if (lead < 48 || lead > 57 || id.length > 10) return id;
+  const number = Number(id) & 0x3fffffff;
+  return String(number) === id ? number : id;
+}

@@ -1,0 +1,71 @@
+import { Cuboid, Point } from "../index/cuboid.js";
+import type { Neighbours } from "../index/neighbours.js";
+import { type CellVisitor, Search } from "../index/search.js";
+import type { Snapshot } from "../index/snapshot.js";
+import type { Grid, TileArea } from "../model/grid.js";
+import { SECOND } from "../model/units.js";
+import type { BandName } from "../settings/query.js";
+import { InverseDistance } from "./idw.js";
+import type { Interpolation, Method } from "./method.js";
+import { NearestNeighbour } from "./nearest.js";
+
+const METHODS: Record<Interpolation["method"], new (interpolation: Interpolation) => Method> = {
+  idw: InverseDistance,
+  nearest: NearestNeighbour,
+};
+
+export type BandCells = { value: Float32Array } & Partial<Record<BandName, Float32Array>>;
+
+/** Estimates the field from one snapshot. A thread that goes from frame to frame passes the same cuboid each time. */
+export class Interpolator implements CellVisitor {
+  private readonly search: Search;
+  private readonly method: Method;
+  private readonly centre: number;
+  private values: Float32Array = new Float32Array(0);
+  private distances?: Float32Array;
+  private ages?: Float32Array;
+
+  constructor(snapshot: Snapshot, interpolation: Interpolation, cuboid = new Cuboid()) {
+    cuboid.open(snapshot, interpolation);
+    this.search = new Search(cuboid, interpolation.k, interpolation.radius);
+    this.method = new METHODS[interpolation.method](interpolation);
+    this.centre = interpolation.centre;
+  }
+
+  tile(grid: Grid, area: TileArea, bands: readonly BandName[]): BandCells {
+    const cells = this.startBands(area.columns * area.rows, bands);
+    this.search.cover(grid, area, this);
+    return cells;
+  }
+
+  /** Estimates at places given as x, y, x, y, … */
+  places(coordinates: ArrayLike<number>, bands: readonly BandName[]): BandCells {
+    const cells = this.startBands(coordinates.length / 2, bands);
+    for (let i = 0; i < cells.value.length; i++) {
+      const neighbours = this.search.at(coordinates[2 * i], coordinates[2 * i + 1]);
+      if (neighbours.count > 0) this.visit(neighbours, i);
+    }
+    return cells;
+  }
+
+  visit(neighbours: Neighbours, cell: number): void {
+    this.values[cell] = this.method.estimate(neighbours);
+    if (this.distances || this.ages) this.describeNearest(neighbours, cell);
+  }
+
+  private describeNearest({ cuboid, list, first, x, y }: Neighbours, cell: number): void {
+    const point = list[first];
+    const dx = cuboid.points[point + Point.X] - x;
+    const dy = cuboid.points[point + Point.Y] - y;
+    if (this.distances) this.distances[cell] = Math.sqrt(dx * dx + dy * dy);
+    if (this.ages) this.ages[cell] = (this.centre - cuboid.times[point / Point.Count]) / SECOND;
+  }
+
+  private startBands(length: number, bands: readonly BandName[]): BandCells {
+    const cells = Object.fromEntries(bands.map((name) => [name, new Float32Array(length).fill(NaN)])) as BandCells;
+    this.values = cells.value;
+    this.distances = cells.distance;
+    this.ages = cells.age;
+    return cells;
+  }
+}
