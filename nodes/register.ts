@@ -1,7 +1,10 @@
 import type { NodeAPI } from "node-red";
 import { simulatorNode } from "./field-simulator/node.js";
+import { fieldIndex } from "./field-index/node.js";
+import { fieldInterpolator } from "./field-interpolator/node.js";
+import { fieldGridUnion } from "./field-grid-union/node.js";
 import type { Registration } from "./shared/runtime.js";
 
-const nodes: Registration[] = [simulatorNode];
+const nodes: Registration[] = [simulatorNode, fieldIndex, fieldInterpolator, fieldGridUnion];
 
 export = (RED: NodeAPI): void => nodes.forEach((register) => register(RED));

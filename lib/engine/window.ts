@@ -23,6 +23,7 @@ export interface Part extends PinnedSnapshot {
 export interface PinnedWindow extends Span {
   sensorType?: string;
   parts: Part[];
+  readings: number;
   /** On the live clock, the milliseconds until the next window. */
   refresh?: number;
   release(): void;
@@ -50,5 +51,6 @@ export function pinWindow(index: GridPaneIndex, settings: WindowSettings, span: 
     const pinned = series.snapshot(wholeWindow || i === 0 ? opening : start, wholeWindow ? span.end : end, time);
     return { ...pinned, start, end, centre: time };
   });
-  return { ...span, sensorType: type, parts, release: () => parts.forEach((part) => part.release()) };
+  const readings = (wholeWindow ? parts.slice(-1) : parts).reduce((sum, { snapshot }) => sum + snapshot.count, 0);
+  return { ...span, sensorType: type, parts, readings, release: () => parts.forEach((part) => part.release()) };
 }

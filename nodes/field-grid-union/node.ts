@@ -1,0 +1,31 @@
+import { InputError } from "../../lib/model/errors.js";
+import { framesOf } from "../../lib/model/frame.js";
+import { formatTime, MINUTE, SECOND } from "../../lib/model/units.js";
+import { asTile, GridUnion } from "../../lib/raster/union.js";
+import { defineNode } from "../shared/runtime.js";
+import { definition } from "./definition.js";
+
+/** How long a window may go without a new tile. */
+const PATIENCE = 2 * MINUTE;
+
+export const fieldGridUnion = defineNode(definition, ({ status, fail }) => {
+  const union = new GridUnion(({ end, received, count }) => {
+    const problem = `only ${received} of ${count} tiles came for the window that ends at ${formatTime(end)}`;
+    fail(new InputError(`${problem}: is every share wired to this node?`));
+  });
+  const timer = setInterval(() => union.abandonBefore(performance.now() - PATIENCE), 10 * SECOND).unref();
+  status({ fill: "grey", shape: "ring", text: "waiting for tiles" });
+  return {
+    input(message, send) {
+      if (message.reset) return union.clear();
+      const raster = union.add(asTile(message.payload), performance.now());
+      if (!raster) return;
+      const frames = framesOf(raster);
+      const size = `${frames[0].grid.columns} × ${frames[0].grid.rows}${frames.length > 1 ? ` × ${frames.length} frames` : ""}`;
+      status({ fill: "green", shape: "dot", text: `${size}, ${formatTime(raster.end)}` });
+      delete message.parts;
+      send(Object.assign(message, { payload: raster }));
+    },
+    close: () => clearInterval(timer),
+  };
+});

@@ -1,0 +1,34 @@
+import { subscribe } from "../../lib/engine/clones.js";
+import { formatDuration } from "../../lib/model/units.js";
+import { engineOf } from "../field-index/lookup.js";
+import { defineNode } from "../shared/runtime.js";
+import { definition } from "./definition.js";
+
+export const fieldInterpolator = defineNode(definition, (context) => {
+  const { node, status, fail } = context;
+  const { share, ...settings } = context.settings;
+  const engine = engineOf(context);
+  const { query, stop } = subscribe(
+    engine,
+    settings,
+    {
+      tile: (tile) =>
+        node.send({ topic: node.name || tile.header.sensorType, payload: tile, parts: { ...tile.parts } }),
+      done({ readings }, milliseconds) {
+        const skipped = query.skipped > 0 ? `, ${query.skipped} skipped` : "";
+        const text = `${readings.toLocaleString("en")} readings in ${formatDuration(query.window)}, ${Math.round(milliseconds)} ms${skipped}`;
+        status({ fill: readings > 0 && !skipped ? "green" : "yellow", shape: "dot", text });
+      },
+      fail,
+    },
+    share,
+  );
+  status({ fill: "grey", shape: "ring", text: `waiting: a map every ${formatDuration(query.slide)}` });
+  return {
+    input(message) {
+      // The index closes the windows itself, so the adapter's progress messages ask for nothing more.
+      if (message.progress !== true) engine.request(query);
+    },
+    close: stop,
+  };
+});
