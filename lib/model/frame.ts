@@ -15,6 +15,8 @@ export interface SensorDots {
   ids: string[];
   /** How many sensors there are. Only a sample of a large network gets dots. */
   total: number;
+  /** The ids of sensors that a check found suspect. */
+  flagged?: string[];
 }
 
 /** All that a frame says besides its cells. Times are milliseconds since the Unix epoch. */
@@ -32,6 +34,8 @@ export interface FrameHeader {
   /** The method and its settings as used, spelled as a user would set them. */
   settings: Record<string, string | number>;
   sensors?: SensorDots;
+  /** The cross-validation error of the frame's method, in the values' unit, over `n` readings. */
+  validation?: { rmse: number; n: number };
 }
 
 export interface Frame extends FrameHeader {
