@@ -2,7 +2,14 @@ import { definition as simulator } from "./field-simulator/definition.js";
 import { definition as fieldIndex } from "./field-index/definition.js";
 import { definition as fieldInterpolator } from "./field-interpolator/definition.js";
 import { definition as fieldGridUnion } from "./field-grid-union/definition.js";
+import { definition as fieldRasterWriter } from "./field-raster-writer/definition.js";
 import type { NodeDefinition } from "./shared/definition.js";
 
 /** Every node, in the order of the palette and of the docs. */
-export const definitions: NodeDefinition[] = [simulator, fieldIndex, fieldInterpolator, fieldGridUnion];
+export const definitions: NodeDefinition[] = [
+  simulator,
+  fieldIndex,
+  fieldInterpolator,
+  fieldGridUnion,
+  fieldRasterWriter,
+];

@@ -3,8 +3,9 @@ import { simulatorNode } from "./field-simulator/node.js";
 import { fieldIndex } from "./field-index/node.js";
 import { fieldInterpolator } from "./field-interpolator/node.js";
 import { fieldGridUnion } from "./field-grid-union/node.js";
+import { fieldRasterWriter } from "./field-raster-writer/node.js";
 import type { Registration } from "./shared/runtime.js";
 
-const nodes: Registration[] = [simulatorNode, fieldIndex, fieldInterpolator, fieldGridUnion];
+const nodes: Registration[] = [simulatorNode, fieldIndex, fieldInterpolator, fieldGridUnion, fieldRasterWriter];
 
 export = (RED: NodeAPI): void => nodes.forEach((register) => register(RED));

@@ -18,10 +18,12 @@ function latitude(northing: number): number {
   return Math.atan(Math.sinh(northing * RADIANS)) / RADIANS;
 }
 
-/** A grid's inverse projection without a jump at 180°: longitudes stay within half a turn of the grid's middle. */
+/** A grid's inverse projection without a jump at 180°: on a grid across it, longitudes run on past +180. */
 export function continuousInverse(grid: Grid, projection: Projection): (x: number, y: number) => Point {
   const [west, south, east, north] = extentOf(grid);
-  const [middle] = projection.inverse((west + east) / 2, (south + north) / 2);
+  const [centre] = projection.inverse((west + east) / 2, (south + north) / 2);
+  const wraps = centre < 0 && [south, north].some((y) => projection.inverse(west, y)[0] - centre > 180);
+  const middle = wraps ? centre + 360 : centre;
   return (x, y) => {
     const [lon, lat] = projection.inverse(x, y);
     return [lon + 360 * Math.round((middle - lon) / 360), lat];

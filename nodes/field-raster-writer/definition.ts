@@ -1,0 +1,10 @@
+import { writerSettings } from "../../lib/settings/writer.js";
+import type { NodeDefinition } from "../shared/definition.js";
+
+export const definition = {
+  type: "field-raster-writer",
+  label: "raster writer",
+  inputs: 1,
+  outputs: ["file"],
+  settings: writerSettings,
+} satisfies NodeDefinition;
