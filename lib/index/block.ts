@@ -1,5 +1,5 @@
-import { Point } from "./cuboid.js";
 import type { Neighbours } from "./neighbours.js";
+import { Point } from "./points.js";
 
 /** Far more than rounding can move a squared distance. Fixed stations put readings exactly on a bound. */
 export const ALLOWANCE = 1 + 1e-9;
@@ -44,27 +44,28 @@ export class Block {
 
   /** Takes the neighbours as pivots. */
   bound(): void {
-    const { list, first, count, k, cuboid } = this.neighbours;
-    const { points } = cuboid;
+    const { list, first, count, k, points } = this.neighbours;
+    const { numbers } = points;
     const { west, east, south, north } = this;
-    let northWest = count < k ? Infinity : 0;
-    let [northEast, southWest, southEast] = [northWest, northWest, northWest];
-    // The farthest pivots go first, so that the maxima seldom change.
-    for (let i = first + count - 1; i >= first; i--) {
+    let northWest = 0;
+    let northEast = 0;
+    let southWest = 0;
+    let southEast = 0;
+    for (let i = first; i < first + count; i++) {
       const point = list[i];
-      const x = points[point + Point.X];
-      const y = points[point + Point.Y];
-      const lag = points[point + Point.Lag];
+      const x = numbers[point + Point.X];
+      const y = numbers[point + Point.Y];
+      const lag = numbers[point + Point.Lag];
       const toWest = (x - west) * (x - west);
       const toEast = (x - east) * (x - east);
       const toNorth = (y - north) * (y - north) + lag;
       const toSouth = (y - south) * (y - south) + lag;
-      if (toWest + toNorth > northWest) northWest = toWest + toNorth;
-      if (toEast + toNorth > northEast) northEast = toEast + toNorth;
-      if (toWest + toSouth > southWest) southWest = toWest + toSouth;
-      if (toEast + toSouth > southEast) southEast = toEast + toSouth;
+      northWest = larger(northWest, toWest + toNorth);
+      northEast = larger(northEast, toEast + toNorth);
+      southWest = larger(southWest, toWest + toSouth);
+      southEast = larger(southEast, toEast + toSouth);
     }
-    const slack = (northWest + northEast + southWest + southEast) * (ALLOWANCE - 1);
+    const slack = count < k ? Infinity : (northWest + northEast + southWest + southEast) * (ALLOWANCE - 1);
     this.northWest = northWest + slack;
     this.northEast = northEast + slack;
     this.southWest = southWest + slack;
@@ -79,30 +80,33 @@ export class Block {
 
   /** The greatest lag with which a point in a box can be a candidate; negative if none can. */
   lagRoom(west: number, east: number, south: number, north: number): number {
-    const apartX = Math.max(0, west - this.east, this.west - east);
-    const apartY = Math.max(0, south - this.north, this.south - north);
-    if (apartX * apartX + apartY * apartY > this.reach) return -1;
+    if (this.reach < Infinity) {
+      const apartX = Math.max(0, west - this.east, this.west - east);
+      const apartY = Math.max(0, south - this.north, this.south - north);
+      if (apartX * apartX + apartY * apartY > this.reach) return -1;
+    }
+    if (this.northWest === Infinity) return Infinity;
     const toWest = gapSquared(this.west, west, east);
     const toEast = gapSquared(this.east, west, east);
     const toNorth = gapSquared(this.north, south, north);
     const toSouth = gapSquared(this.south, south, north);
-    return Math.max(
-      Math.max(this.northWest - toWest, this.northEast - toEast) - toNorth,
-      Math.max(this.southWest - toWest, this.southEast - toEast) - toSouth,
+    return larger(
+      larger(this.northWest - toWest, this.northEast - toEast) - toNorth,
+      larger(this.southWest - toWest, this.southEast - toEast) - toSouth,
     );
   }
 
   /** Copies the candidates among list[from, to) to `out`, which is `from` or beyond `to`, and returns their end. */
   sift(from: number, to: number, out: number): number {
     const list = this.neighbours.reserve(out + to - from);
-    const { points } = this.neighbours.cuboid;
+    const { numbers } = this.neighbours.points;
     const { west, east, south, north, northWest, northEast, southWest, southEast } = this;
     let end = out;
     for (let i = from; i < to; i++) {
       const point = list[i];
-      const x = points[point + Point.X];
-      const y = points[point + Point.Y];
-      const lag = points[point + Point.Lag];
+      const x = numbers[point + Point.X];
+      const y = numbers[point + Point.Y];
+      const lag = numbers[point + Point.Lag];
       const toWest = (x - west) * (x - west);
       const toEast = (x - east) * (x - east);
       const toNorth = (y - north) * (y - north) + lag;
@@ -115,17 +119,20 @@ export class Block {
         +(toWest + toSouth <= southWest) |
         +(toEast + toSouth <= southEast);
     }
-    return this.range ** 2 * ALLOWANCE < this.reach ? end : this.siftByRadius(out, end);
+    return northWest < Infinity ? end : this.siftByRadius(out, end);
   }
 
   private siftByRadius(from: number, to: number): number {
-    const { list, cuboid } = this.neighbours;
-    const { points } = cuboid;
+    const { list } = this.neighbours;
+    const { numbers } = this.neighbours.points;
     const { west, east, south, north, reach } = this;
     let end = from;
     for (let i = from; i < to; i++) {
       const point = (list[end] = list[i]);
-      end += +(gapSquared(points[point + Point.X], west, east) + gapSquared(points[point + Point.Y], south, north) <= reach);
+      end += +(
+        gapSquared(numbers[point + Point.X], west, east) + gapSquared(numbers[point + Point.Y], south, north) <=
+        reach
+      );
     }
     return end;
   }
@@ -133,7 +140,11 @@ export class Block {
 
 /** The squared distance from a number to a range. */
 export function gapSquared(at: number, low: number, high: number): number {
-  const [below, above] = [low - at, at - high];
-  const gap = (below + Math.abs(below) + (above + Math.abs(above))) / 2;
+  const gap = larger(low - at, 0) + larger(at - high, 0);
   return gap * gap;
+}
+
+/** Math.max of finite numbers, to within rounding, but without its branches. */
+function larger(a: number, b: number): number {
+  return (a + b + Math.abs(a - b)) * 0.5;
 }

@@ -48,3 +48,11 @@ export function bucketColumn(buckets: Buckets, x: number): number {
 export function bucketRow(buckets: Buckets, y: number): number {
   return Math.floor(squareRow(buckets, y) / buckets.squaresPerSide) + buckets.margin;
 }
+
+export function bucketWest({ west, margin, side }: Buckets, column: number): number {
+  return west + (column - margin) * side;
+}
+
+export function bucketNorth({ north, margin, side }: Buckets, row: number): number {
+  return north - (row - margin) * side;
+}

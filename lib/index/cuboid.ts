@@ -1,8 +1,9 @@
-import { BUCKET_KEYS, type Buckets, squareColumn, squareRow } from "./buckets.js";
-import { EMPTY, mix, mixNumber, Slots } from "./hashing.js";
-import { ANONYMOUS, Field, grown, RowBuffer } from "./rows.js";
+import { BUCKET_KEYS, bucketNorth, type Buckets, bucketWest } from "./buckets.js";
+import { Point, Points } from "./points.js";
+import { Repeats } from "./repeats.js";
+import { Field, grown } from "./rows.js";
 import type { Snapshot } from "./snapshot.js";
-import { rowsOf, type SubpaneRows } from "./subpane.js";
+import { rowsOf, type Subpane, type SubpaneRows } from "./subpane.js";
 
 /** How a query sees a snapshot. */
 export interface Viewpoint {
@@ -13,23 +14,12 @@ export interface Viewpoint {
   repeats: "nearest" | "all";
 }
 
-/** Offsets of a point's numbers. Seen from one centre, a reading is a point on the plane with a fixed `Lag`. */
-export const enum Point {
-  X,
-  Y,
-  /** (dt / anisotropy)². */
-  Lag,
-  Value,
-  Count,
-}
-
-/** Offsets in a column's record. The box is the tightest around its points. */
+/** Offsets in a column's record. The box holds its points. */
 export const enum Column {
   West,
   East,
   South,
   North,
-  LeastLag,
   Count,
 }
 
@@ -38,53 +28,75 @@ const MAX_TIME_CELLS = 32;
 const MAX_CACHED_POINTS = 1 << 18;
 export const NONE = -1;
 
+/** A subpane as one query sees it. */
+interface Layer extends SubpaneRows {
+  /** Its readings count if they are after this time. */
+  start: number;
+  /** The nearest isotropic time cell that it reaches into. */
+  timeCell: number;
+}
+
 /**
- * The paper's space-time cuboid, as one thread sees it for one frame. A bucket's column is read from the subpanes
- * when a search first needs it, and cut into isotropic time cells: stretches of time that weigh as much as a bucket's
- * side. Subpanes know nothing of anisotropy, so queries that differ in it share them.
+ * The paper's space-time cuboid, as one thread sees it for one frame. It groups the subpanes into isotropic time
+ * cells: stretches of time, outward from the interpolation centre, that weigh as much as a bucket's side. Subpanes know
+ * nothing of anisotropy, so queries that differ in it share them. A bucket's column is read when a search needs it.
  */
 export class Cuboid {
   buckets!: Buckets;
   /** The first and last column and row of buckets that hold readings. */
   occupied = { left: 0, right: 0, top: 0, bottom: 0 };
   timeCells = 1;
-
-  /** A point's number is its offset in `points`. */
-  points = new Float64Array(0);
-  times = new Float64Array(0);
-  sensors = new Int32Array(0);
-  /** For each column, its record and the `timeCells + 1` point numbers at which its time cells start and end. */
+  readonly points = new Points();
+  /** For each column, its record and the `timeCells + 1` points at which its time cells start and end. */
   columns = new Float64Array(0);
   cellStarts = new Int32Array(0);
   /** For each bucket, its first run or NONE. */
   readonly firstRun = new Int32Array(BUCKET_KEYS);
 
-  private snapshot!: Snapshot;
   private viewpoint!: Viewpoint;
-  private subpanes: SubpaneRows[] = [];
-  /** For each run: its subpane, first row, end row and the bucket's next run. */
+  private end = NaN;
+  /** Farthest in time first. */
+  private layers: Layer[] = [];
+  /** For each run: its layer, its first row, its end row, and the bucket's next run, which is no nearer in time. */
   private runs = new Int32Array(0);
   private readonly columnOfBucket = new Int32Array(BUCKET_KEYS);
   private columnCount = 0;
-  private pointCount = 0;
-  private readonly gathered = new RowBuffer();
-  private scratch = new Int32Array(0);
-  private readonly table = new Slots();
+  private readonly repeats = new Repeats(this.points);
 
-  open(snapshot: Snapshot, viewpoint: Viewpoint): void {
-    this.snapshot = snapshot;
+  open({ buckets, subpanes, held, start, end }: Snapshot, viewpoint: Viewpoint): void {
+    const { centre, anisotropy } = viewpoint;
+    const layer = (subpane: Subpane, start: number): Layer => {
+      const depth = Math.max(0, subpane.first - centre, centre - subpane.last) / anisotropy;
+      const { numbers, sensors, count, runs } = rowsOf(subpane);
+      return {
+        numbers,
+        sensors,
+        count,
+        runs,
+        start,
+        timeCell: Math.min(MAX_TIME_CELLS - 1, Math.floor(depth / buckets.side)) | 0,
+      };
+    };
+    this.buckets = buckets;
     this.viewpoint = viewpoint;
-    this.buckets = snapshot.buckets;
-    this.subpanes = [...snapshot.subpanes, ...snapshot.held].map(rowsOf);
-    const depth = Math.max(viewpoint.centre - snapshot.start, snapshot.end - viewpoint.centre) / viewpoint.anisotropy;
-    this.timeCells = Math.max(1, Math.min(MAX_TIME_CELLS, Math.ceil(depth / this.buckets.side)));
+    this.end = end;
+    this.layers = [
+      ...subpanes.map((subpane) => layer(subpane, start)),
+      ...held.map((subpane) => layer(subpane, -Infinity)),
+    ];
+    // Among equals too, the nearer are read first: a search then meets its best candidates early.
+    this.layers.sort(
+      (a, b) =>
+        b.timeCell - a.timeCell || Math.abs(b.numbers[Field.Time] - centre) - Math.abs(a.numbers[Field.Time] - centre),
+    );
+    this.timeCells = (this.layers[0]?.timeCell ?? 0) + 1;
     this.linkRuns();
     this.forgetColumns();
   }
 
-  /** Bounds the memory of a thread. Point and column numbers from before are void. */
+  /** Bounds the memory of a thread. Points and columns from before are void. */
   trim(): void {
-    if (this.pointCount > MAX_CACHED_POINTS) this.forgetColumns();
+    if (this.points.end > MAX_CACHED_POINTS * Point.Count) this.forgetColumns();
   }
 
   /** The number of an occupied bucket's column. */
@@ -93,32 +105,21 @@ export class Cuboid {
     return column === NONE ? this.load(bucket) : column;
   }
 
-  /** Orders points that are equally far by their content alone, the later first. */
-  compare(a: number, b: number): number {
-    const { points, times } = this;
-    return (
-      times[b / Point.Count] - times[a / Point.Count] ||
-      points[a + Point.X] - points[b + Point.X] ||
-      points[a + Point.Y] - points[b + Point.Y] ||
-      points[a + Point.Value] - points[b + Point.Value]
-    );
-  }
-
   private forgetColumns(): void {
     this.columnOfBucket.fill(NONE, 0, this.buckets.rows << 8);
-    this.columnCount = this.pointCount = 0;
+    this.columnCount = this.points.end = 0;
   }
 
   private linkRuns(): void {
     const firstRun = this.firstRun.fill(NONE, 0, this.buckets.rows << 8);
-    const total = this.subpanes.reduce((sum, { runs }) => sum + runs.length, 0);
+    const total = this.layers.reduce((sum, { runs }) => sum + runs.length, 0);
     const links = (this.runs = grown(this.runs, 4 * total));
     let [left, right, top, bottom, at] = [255, 0, 255, 0, 0];
-    for (let subpane = 0; subpane < this.subpanes.length; subpane++) {
-      const { runs } = this.subpanes[subpane];
+    for (let layer = 0; layer < this.layers.length; layer++) {
+      const { runs } = this.layers[layer];
       for (let run = 0, from = 0; run < runs.length; run++, at += 4) {
         const bucket = runs[run] >>> 16;
-        links[at] = subpane;
+        links[at] = layer;
         links[at + 1] = from;
         links[at + 2] = from = runs[run] & 0xffff;
         links[at + 3] = firstRun[bucket];
@@ -133,118 +134,68 @@ export class Cuboid {
   }
 
   private load(bucket: number): number {
-    this.gather(bucket);
-    if (this.viewpoint.repeats === "nearest") this.dropRepeats();
-    this.cutIntoTimeCells(this.columnCount);
-    return (this.columnOfBucket[bucket] = this.columnCount++);
-  }
-
-  private gather(bucket: number): void {
-    const { gathered, runs, snapshot } = this;
-    gathered.count = 0;
-    for (let run = this.firstRun[bucket]; run !== NONE; run = runs[run + 3]) {
-      const { numbers, sensors } = this.subpanes[runs[run]];
-      const start = runs[run] < snapshot.subpanes.length ? snapshot.start : -Infinity;
-      const { end } = snapshot;
-      for (let row = runs[run + 1], last = runs[run + 2]; row < last; row++) {
-        const at = row * Field.Count;
-        const time = numbers[at + Field.Time];
-        if (time <= start || time > end) continue;
-        gathered.push(numbers[at + Field.X], numbers[at + Field.Y], time, numbers[at + Field.Value], sensors[row]);
-      }
-    }
-  }
-
-  /** Keeps, of a sensor's readings in one square, the nearest in time. Without ids, a position is a sensor. */
-  private dropRepeats(): void {
-    const { gathered, buckets } = this;
-    const { numbers, sensors, count } = gathered;
-    const { slots, shift, mask } = this.table.clearFor(count);
-    const squares = (this.scratch = grown(this.scratch, count));
-    const { centre } = this.viewpoint;
-    let kept = 0;
-    for (let row = 0, at = 0; row < count; row++, at += Field.Count) {
-      const x = numbers[at + Field.X];
-      const y = numbers[at + Field.Y];
-      const time = numbers[at + Field.Time];
-      const value = numbers[at + Field.Value];
-      const sensor = sensors[row];
-      const anonymous = sensor === ANONYMOUS;
-      const square = anonymous ? mixNumber(mixNumber(0, x), y) : (squareRow(buckets, y) << 16) + squareColumn(buckets, x);
-      let slot = mix(mix(0, square), sensor) >>> shift;
-      let target = slots[slot];
-      for (; target !== EMPTY; target = slots[(slot = (slot + 1) & mask)]) {
-        if (squares[target] !== square || sensors[target] !== sensor) continue;
-        if (!anonymous || (numbers[target * Field.Count + Field.X] === x && numbers[target * Field.Count + Field.Y] === y)) break;
-      }
-      if (target === EMPTY) slots[slot] = target = kept++;
-      else {
-        const rival = target * Field.Count;
-        const rivalTime = numbers[rival + Field.Time];
-        const order =
-          Math.abs(time - centre) - Math.abs(rivalTime - centre) ||
-          rivalTime - time ||
-          x - numbers[rival + Field.X] ||
-          y - numbers[rival + Field.Y] ||
-          value - numbers[rival + Field.Value];
-        if (order >= 0) continue;
-      }
-      const to = target * Field.Count;
-      numbers[to + Field.X] = x;
-      numbers[to + Field.Y] = y;
-      numbers[to + Field.Time] = time;
-      numbers[to + Field.Value] = value;
-      sensors[target] = sensor;
-      squares[target] = square;
-    }
-    gathered.count = kept;
-  }
-
-  private cutIntoTimeCells(column: number): void {
-    const { numbers, sensors: gatheredSensors, count } = this.gathered;
-    const { timeCells } = this;
-    const { centre, anisotropy } = this.viewpoint;
-    const total = this.pointCount + count;
-    const points = (this.points = grown(this.points, total * Point.Count));
-    const times = (this.times = grown(this.times, total));
-    const sensors = (this.sensors = grown(this.sensors, total));
-    const cells = (this.scratch = grown(this.scratch, count));
+    const { runs, layers, points, repeats, timeCells } = this;
+    const column = this.columnCount++;
     const base = column * (timeCells + 1);
     const starts = (this.cellStarts = grown(this.cellStarts, base + timeCells + 1));
-
-    // A counting sort. Each entry first becomes its cell's end, and then counts down to its start.
-    for (let cell = 0; cell <= timeCells; cell++) starts[base + cell] = 0;
-    const cellsPerTime = 1 / (anisotropy * this.buckets.side);
-    for (let row = 0; row < count; row++) {
-      const depth = Math.abs(numbers[row * Field.Count + Field.Time] - centre) * cellsPerTime;
-      starts[(cells[row] = base + (depth < timeCells ? depth | 0 : timeCells - 1))] += Point.Count;
+    const thinning = this.viewpoint.repeats === "nearest";
+    let rows = 0;
+    for (let run = this.firstRun[bucket]; run !== NONE; run = runs[run + 3]) rows += runs[run + 2] - runs[run + 1];
+    points.reserve(rows);
+    if (thinning) repeats.begin(rows, this.buckets, this.viewpoint.centre);
+    let cell = 0;
+    for (let run = this.firstRun[bucket]; run !== NONE; run = runs[run + 3]) {
+      const layer = layers[runs[run]];
+      const from = points.end;
+      while (cell <= layer.timeCell) starts[base + cell++] = from;
+      this.read(layer, runs[run + 1], runs[run + 2]);
+      if (thinning) repeats.drop(from);
     }
-    starts[base] += this.pointCount * Point.Count;
-    for (let cell = 1; cell <= timeCells; cell++) starts[base + cell] += starts[base + cell - 1];
+    while (cell <= timeCells) starts[base + cell++] = points.end;
+    this.measure(bucket, column, starts[base]);
+    return (this.columnOfBucket[bucket] = column);
+  }
 
-    let [west, east, south, north, leastLag] = [Infinity, -Infinity, Infinity, -Infinity, Infinity];
-    for (let row = 0, at = 0; row < count; row++, at += Field.Count) {
-      const point = (starts[cells[row]] -= Point.Count);
-      const x = (points[point + Point.X] = numbers[at + Field.X]);
-      const y = (points[point + Point.Y] = numbers[at + Field.Y]);
-      const time = (times[point >> 2] = numbers[at + Field.Time]);
+  private read({ numbers: rows, sensors: rowSensors, start }: Layer, from: number, to: number): void {
+    const { points, end } = this;
+    const { numbers, times, sensors } = points;
+    const { centre, anisotropy } = this.viewpoint;
+    let point = points.end;
+    for (let row = from; row < to; row++) {
+      const at = row << 2;
+      const time = rows[at + Field.Time];
+      if (time <= start || time > end) continue;
       const depth = (time - centre) / anisotropy;
-      const lag = (points[point + Point.Lag] = depth * depth);
-      points[point + Point.Value] = numbers[at + Field.Value];
-      sensors[point >> 2] = gatheredSensors[row];
-      if (x < west) west = x;
-      if (x > east) east = x;
-      if (y < south) south = y;
-      if (y > north) north = y;
-      if (lag < leastLag) leastLag = lag;
+      numbers[point + Point.X] = rows[at + Field.X];
+      numbers[point + Point.Y] = rows[at + Field.Y];
+      numbers[point + Point.Lag] = depth * depth;
+      numbers[point + Point.Value] = rows[at + Field.Value];
+      times[point >> 2] = time;
+      sensors[point >> 2] = rowSensors[row];
+      point += Point.Count;
+    }
+    points.end = point;
+  }
+
+  /** Finds the column's box to a 30th of the bucket, by marking strips: minima and maxima would cost branches. */
+  private measure(bucket: number, column: number, from: number): void {
+    const { numbers, end } = this.points;
+    const strip = this.buckets.side / 30;
+    const perStrip = 1 / strip;
+    const west = bucketWest(this.buckets, bucket & 255) - strip;
+    const north = bucketNorth(this.buckets, bucket >> 8) + strip;
+    let across = 0;
+    let down = 0;
+    for (let point = from; point < end; point += Point.Count) {
+      across |= 1 << ((numbers[point + Point.X] - west) * perStrip);
+      down |= 1 << ((north - numbers[point + Point.Y]) * perStrip);
     }
     const record = column * Column.Count;
     const columns = (this.columns = grown(this.columns, record + Column.Count));
-    columns[record + Column.West] = west;
-    columns[record + Column.East] = east;
-    columns[record + Column.South] = south;
-    columns[record + Column.North] = north;
-    columns[record + Column.LeastLag] = leastLag;
-    this.pointCount = total;
+    // The extra hundredth of a strip covers rounding.
+    columns[record + Column.West] = west + strip * (30.99 - Math.clz32(across & -across));
+    columns[record + Column.East] = west + strip * (32.01 - Math.clz32(across));
+    columns[record + Column.North] = north - strip * (30.99 - Math.clz32(down & -down));
+    columns[record + Column.South] = north - strip * (32.01 - Math.clz32(down));
   }
 }

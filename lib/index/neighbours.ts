@@ -1,28 +1,50 @@
-import { type Cuboid, Point } from "./cuboid.js";
+import { Point, type Points } from "./points.js";
 import { grown } from "./rows.js";
 
+/** The bits of a Float32 that is not negative sort as the number does. */
+const float = new Float32Array(1);
+const floatBits = new Int32Array(float.buffer);
+
+/** Math.max of integers that are not negative, without its branch. */
+function greater(a: number, b: number): number {
+  const gap = (a - b) | 0;
+  return (a - (gap & (gap >> 31))) | 0;
+}
+
 /**
- * The nearest points to one place, among candidates. The candidates are a stretch of `list`, and the nearest are
- * moved to its front, in order. A search nearby then starts from a list that is nearly right.
+ * The k nearest points to one place, among candidates. The candidates are a stretch of `list`, and the nearest are
+ * moved to its front. A search from a place nearby then starts with a set that is nearly right.
  */
 export class Neighbours {
   x = NaN;
   y = NaN;
   /** Points farther on the ground than the root of this do not count. */
   reach = Infinity;
-  /** Point numbers. The neighbours are the `count` from `first` on. */
+  /** The neighbours are the `count` points from `first` on, in no order. */
   list = new Int32Array(1024);
   first = 0;
   count = 0;
   /** The squared space-time distance of each neighbour. */
   distances: Float64Array;
+  /** That of the farthest, nearly; Infinity while there are fewer than k. */
+  worst = Infinity;
+
+  /**
+   * A tournament among the neighbours, whose root is the farthest. An entry is a rounded distance with the neighbour's
+   * place in its low bits. Unlike a heap or a sorted list, it is kept up without branches that cannot be guessed.
+   */
+  private readonly tournament: Int32Array;
+  private readonly placeMask: number;
 
   /** With an infinite `k`, the paper's Virtual List, every point within reach is a neighbour. */
   constructor(
-    readonly cuboid: Cuboid,
+    readonly points: Points,
     readonly k: number,
   ) {
-    this.distances = new Float64Array(Number.isFinite(k) ? k : 0);
+    const places = Number.isFinite(k) ? k : 1;
+    this.distances = new Float64Array(places);
+    this.tournament = new Int32Array(2 * places);
+    this.placeMask = (1 << (32 - Math.clz32(places - 1))) - 1;
   }
 
   reserve(length: number): Int32Array {
@@ -32,72 +54,118 @@ export class Neighbours {
   /** Finds the neighbours among the candidates in [from, to). */
   choose(from: number, to: number): void {
     this.first = from;
-    this.count = 0;
-    if (this.k === Infinity) this.takeAll(from, to);
-    else this.offer(from, to);
+    const inReach = this.reach < Infinity || to - from <= this.k ? this.takeAll(from, to) : to;
+    if (inReach - from > this.k) this.compete(from, inReach);
   }
 
-  /** Lets the candidates in [from, to), which lie behind the neighbours, take their places. */
-  offer(from: number, to: number): void {
-    const { list, distances, first, x, y, reach, cuboid } = this;
-    const { points } = cuboid;
-    const k = distances.length;
-    let { count } = this;
-    let worst = count === k ? distances[k - 1] : Infinity;
-    for (let i = from; i < to; i++) {
-      const point = list[i];
-      const dx = points[point + Point.X] - x;
-      const dy = points[point + Point.Y] - y;
-      const ground = dx * dx + dy * dy;
-      const distance = ground + points[point + Point.Lag];
-      if (distance > worst || ground > reach) continue;
-      if (count < k) count++;
-      else if (distance === worst && cuboid.compare(point, list[first + k - 1]) >= 0) continue;
-      let place = count - 1;
-      list[i] = list[first + place];
-      for (; place > 0; place--) {
-        const ahead = distances[place - 1];
-        if (ahead < distance) break;
-        const other = list[first + place - 1];
-        if (ahead === distance && cuboid.compare(other, point) <= 0) break;
-        distances[place] = ahead;
-        list[first + place] = other;
-      }
-      distances[place] = distance;
-      list[first + place] = point;
-      if (count === k) worst = distances[k - 1];
-    }
-    this.count = count;
+  /** The nearest of the neighbours. */
+  nearest(): number {
+    let best = 0;
+    for (let place = 1; place < this.count; place++) if (this.order(place, best) < 0) best = place;
+    return this.list[this.first + best];
   }
 
-  /** Sorting so many by distance would be slow. They keep the candidates' order, but for the nearest, which leads. */
-  private takeAll(from: number, to: number): void {
-    const list = this.reserve(2 * to - from);
+  /** Puts the neighbours in the one order that depends on nothing but the readings: the nearest first. */
+  sort(): void {
+    const { list, distances, first } = this;
+    const places = Array.from({ length: this.count }, (_, place) => place).sort((a, b) => this.order(a, b));
+    list.set(
+      places.map((place) => list[first + place]),
+      first,
+    );
+    distances.set(places.map((place) => distances[place]));
+  }
+
+  private order(a: number, b: number): number {
+    return (
+      this.distances[a] - this.distances[b] || this.points.compare(this.list[this.first + a], this.list[this.first + b])
+    );
+  }
+
+  /** Moves the candidates within reach to the front, takes them as the neighbours and returns their end. */
+  private takeAll(from: number, to: number): number {
+    const { list, x, y, reach } = this;
+    const { numbers } = this.points;
     const distances = (this.distances = grown(this.distances, to - from));
-    const { x, y, reach } = this;
-    const { points } = this.cuboid;
-    let [count, nearest, least] = [0, 0, Infinity];
+    let count = 0;
     for (let i = from; i < to; i++) {
       const point = list[i];
-      const dx = points[point + Point.X] - x;
-      const dy = points[point + Point.Y] - y;
+      const dx = numbers[point + Point.X] - x;
+      const dy = numbers[point + Point.Y] - y;
       const ground = dx * dx + dy * dy;
-      if (ground > reach) continue;
-      const distance = ground + points[point + Point.Lag];
-      if (distance < least) {
-        least = distance;
-        nearest = count;
-      }
-      list[to + count] = point;
-      distances[count++] = distance;
+      list[i] = list[from + count];
+      list[from + count] = point;
+      distances[count] = ground + numbers[point + Point.Lag];
+      count += +(ground <= reach);
     }
-    this.first = to;
     this.count = count;
-    if (nearest === 0) return;
-    const point = list[to + nearest];
-    list[to + nearest] = list[to];
-    list[to] = point;
-    distances[nearest] = distances[0];
-    distances[0] = least;
+    this.worst = Infinity;
+    return from + count;
+  }
+
+  /** Takes the first k candidates, and lets each of the others replace the farthest if it is nearer. */
+  private compete(from: number, to: number): void {
+    const { list, distances, tournament, placeMask, x, y } = this;
+    const { numbers } = this.points;
+    const k = tournament.length >> 1;
+    for (let place = 0; place < k; place++) {
+      const point = list[from + place];
+      const dx = numbers[point + Point.X] - x;
+      const dy = numbers[point + Point.Y] - y;
+      float[0] = distances[place] = dx * dx + dy * dy + numbers[point + Point.Lag];
+      tournament[k + place] = (floatBits[0] & ~placeMask) | place;
+    }
+    for (let node = k - 1; node > 0; node--) tournament[node] = greater(tournament[2 * node], tournament[2 * node + 1]);
+
+    let farthest = tournament[1];
+    // Beyond this, a candidate is certainly farther than every neighbour.
+    floatBits[0] = (farthest | placeMask) + 1;
+    let bar = float[0];
+    // The nearest candidate that was under the bar and is no neighbour.
+    let loser = 0x7fffffff;
+    for (let i = from + k; i < to; i++) {
+      const point = list[i];
+      const dx = numbers[point + Point.X] - x;
+      const dy = numbers[point + Point.Y] - y;
+      const distance = dx * dx + dy * dy + numbers[point + Point.Lag];
+      if (distance > bar) continue;
+      float[0] = distance;
+      const place = farthest & placeMask;
+      let entry = (floatBits[0] & ~placeMask) | place;
+      loser = farthest;
+      if (entry >= farthest) continue;
+      list[i] = list[from + place];
+      list[from + place] = point;
+      distances[place] = distance;
+      for (let node = k + place; node > 1; node >>= 1) {
+        tournament[node] = entry;
+        entry = greater(entry, tournament[node ^ 1]);
+      }
+      farthest = entry;
+      floatBits[0] = (farthest | placeMask) + 1;
+      bar = float[0];
+    }
+    this.count = k;
+    this.worst = bar;
+    if ((loser | placeMask) === (farthest | placeMask)) this.settleCloseCall(from + k, to);
+  }
+
+  /** Rounded distances could not tell the last neighbour from a loser, so exact ones and the tie-break decide. */
+  private settleCloseCall(from: number, to: number): void {
+    const { list, distances, first, count, points, x, y } = this;
+    const { numbers } = points;
+    for (let i = from; i < to; i++) {
+      const point = list[i];
+      const dx = numbers[point + Point.X] - x;
+      const dy = numbers[point + Point.Y] - y;
+      const distance = dx * dx + dy * dy + numbers[point + Point.Lag];
+      if (distance > this.worst) continue;
+      let last = 0;
+      for (let place = 1; place < count; place++) if (this.order(place, last) > 0) last = place;
+      if ((distance - distances[last] || points.compare(point, list[first + last])) >= 0) continue;
+      list[i] = list[first + last];
+      list[first + last] = point;
+      distances[last] = distance;
+    }
   }
 }

@@ -1,8 +1,9 @@
 import { centreX, centreY, type Grid, type TileArea } from "../model/grid.js";
 import { ALLOWANCE, Block, gapSquared } from "./block.js";
-import { bucketColumn, bucketRow } from "./buckets.js";
-import { Column, type Cuboid, NONE, Point } from "./cuboid.js";
+import { bucketColumn, bucketNorth, bucketRow, bucketWest } from "./buckets.js";
+import { Column, type Cuboid, NONE } from "./cuboid.js";
 import { Neighbours } from "./neighbours.js";
+import { Point } from "./points.js";
 import { shellList } from "./shell-list.js";
 
 /** Is told the neighbours of each cell that has any. */
@@ -10,7 +11,7 @@ export interface CellVisitor {
   visit(neighbours: Neighbours, cell: number): void;
 }
 
-const MAX_BUCKETS_PER_BLOCK = Number(process.env.MB ?? 24);
+const MAX_BUCKETS_PER_BLOCK = Number(process.env.MB ?? 14);
 const LEAF = Number(process.env.LEAF ?? 16);
 const SPARE = Number(process.env.SPARE ?? 100);
 
@@ -34,7 +35,7 @@ export class Search {
     k: number,
     private readonly radius: number,
   ) {
-    this.neighbours = new Neighbours(cuboid, k);
+    this.neighbours = new Neighbours(cuboid.points, k);
     this.block = new Block(this.neighbours, radius);
   }
 
@@ -85,7 +86,8 @@ export class Search {
     const { k } = this.neighbours;
     const spare = to - from - (k < Infinity ? k : 0);
     if (from === to) return;
-    if (cells <= 4 || spare <= 2 || (cells <= LEAF && spare <= SPARE)) return this.visitCells(column, row, columns, rows, from, to);
+    if (cells <= 4 || spare <= 2 || (cells <= LEAF && spare <= SPARE))
+      return this.visitCells(column, row, columns, rows, from, to);
     const [left, top] = [half(columns), half(rows)];
     this.narrow(column, row, left, top, from, to);
     this.narrow(column + left, row, columns - left, top, from, to);
@@ -124,7 +126,7 @@ export class Search {
     if (block.aim()) this.walkShells();
     block.bound();
     const { buckets, occupied, firstRun } = cuboid;
-    const { side, margin } = buckets;
+    const { side } = buckets;
     // A reading may be filed a rounding error outside its bucket.
     const pad = side * 1e-4;
     const range = block.range + pad;
@@ -134,10 +136,10 @@ export class Search {
     const bottom = Math.min(occupied.bottom, bucketRow(buckets, block.south - range));
     let count = 0;
     for (let row = top | 0; row <= bottom && top <= 255; row++) {
-      const north = buckets.north - (row - margin) * side;
+      const north = bucketNorth(buckets, row);
       for (let column = left | 0; column <= right && left <= 255; column++) {
         if (firstRun[(row << 8) | column] === NONE) continue;
-        const west = buckets.west + (column - margin) * side;
+        const west = bucketWest(buckets, column);
         if (block.lagRoom(west - pad, west + side + pad, north - side - pad, north + pad) < 0) continue;
         if (count >= most) return NONE;
         this.buckets[count++] = (row << 8) | column;
@@ -149,17 +151,18 @@ export class Search {
   /** Finds the pivots by the shell list: outward until no bucket can hold a nearer point. */
   private walkShells(): void {
     const { cuboid, neighbours } = this;
-    const { x, y, k, reach, distances } = neighbours;
+    const { x, y, reach } = neighbours;
     const { buckets, firstRun, timeCells } = cuboid;
     const { left, right, top, bottom } = cuboid.occupied;
     const area = buckets.side * buckets.side;
     // From a place beyond the occupied buckets, the walk starts at the nearest of them.
     const homeColumn = Math.max(left, Math.min(right, bucketColumn(buckets, x))) | 0;
     const homeRow = Math.max(top, Math.min(bottom, bucketRow(buckets, y))) | 0;
-    const west = buckets.west + (homeColumn - buckets.margin) * buckets.side;
-    const north = buckets.north - (homeRow - buckets.margin) * buckets.side;
+    const west = bucketWest(buckets, homeColumn);
+    const north = bucketNorth(buckets, homeRow);
     const toHome = gapSquared(x, west, west + buckets.side) + gapSquared(y, north - buckets.side, north);
-    const lastShell = Math.max(homeColumn - left, right - homeColumn) ** 2 + Math.max(homeRow - top, bottom - homeRow) ** 2;
+    const lastShell =
+      Math.max(homeColumn - left, right - homeColumn) ** 2 + Math.max(homeRow - top, bottom - homeRow) ** 2;
     neighbours.first = 0;
     let worst = Infinity;
     for (let shells = shellList(), i = 0; left <= right; i++) {
@@ -168,48 +171,48 @@ export class Search {
       if (nearest >= worst || nearest > reach || shells.gaps[i] > lastShell) break;
       const column = homeColumn + shells.columns[i];
       const row = homeRow + shells.rows[i];
-      if (column < left || column > right || row < top || row > bottom || firstRun[(row << 8) | column] === NONE) continue;
+      if (column < left || column > right || row < top || row > bottom || firstRun[(row << 8) | column] === NONE)
+        continue;
       const found = cuboid.column((row << 8) | column);
       const { columns, cellStarts } = cuboid;
       const record = found * Column.Count;
       const ground =
         gapSquared(x, columns[record + Column.West], columns[record + Column.East]) +
         gapSquared(y, columns[record + Column.South], columns[record + Column.North]);
-      if (ground > reach || ground + columns[record + Column.LeastLag] >= worst) continue;
-      for (let cell = 0, at = found * (timeCells + 1); cell < timeCells && ground + cell * cell * area < worst; cell++, at++) {
-        const from = neighbours.count;
-        neighbours.offer(from, this.listPoints(cellStarts[at], cellStarts[at + 1], from));
-        if (neighbours.count === k) worst = distances[k - 1];
+      if (ground > reach) continue;
+      for (
+        let cell = 0, at = found * (timeCells + 1);
+        cell < timeCells && ground + cell * cell * area < worst;
+        cell++, at++
+      ) {
+        if (cellStarts[at] === cellStarts[at + 1]) continue;
+        neighbours.choose(0, this.listPoints(cellStarts[at], cellStarts[at + 1], neighbours.count));
+        worst = neighbours.worst;
       }
     }
   }
 
   /** Puts the block's candidates from the listed buckets at the front of the list, and returns their end. */
   private gather(bucketCount: number): number {
-    const { cuboid, block, neighbours } = this;
+    const { cuboid, block } = this;
     const { timeCells } = cuboid;
-    // The pivots stay in front, where they spare the next choice most of its moves.
     let end = 0;
     for (let i = 0; i < bucketCount; i++) {
       const column = cuboid.column(this.buckets[i]);
       const { columns, cellStarts } = cuboid;
       const record = column * Column.Count;
-      if (columns[record + Column.LeastLag] === Infinity) continue;
       const room = block.lagRoom(
         columns[record + Column.West],
         columns[record + Column.East],
         columns[record + Column.South],
         columns[record + Column.North],
       );
-      if (room < columns[record + Column.LeastLag]) continue;
+      if (room < 0) continue;
       const cells = Math.min(timeCells, Math.floor((Math.sqrt(room) * ALLOWANCE) / cuboid.buckets.side) + 1) | 0;
       const at = column * (timeCells + 1);
       end = this.listPoints(cellStarts[at], cellStarts[at + cells], end);
     }
-    end = block.sift(0, end, 0);
-    // The Virtual List adds up in the candidates' order, so that order must come from their content.
-    if (neighbours.k === Infinity) neighbours.list.subarray(0, end).sort((a, b) => cuboid.compare(a, b));
-    return end;
+    return block.sift(0, end, 0);
   }
 
   private listPoints(firstPoint: number, endPoint: number, at: number): number {

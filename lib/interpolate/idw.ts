@@ -1,5 +1,5 @@
-import { Point } from "../index/cuboid.js";
 import type { Neighbours } from "../index/neighbours.js";
+import { Point } from "../index/points.js";
 import type { Interpolation, Method } from "./method.js";
 
 /** Spatio-temporal inverse distance weighting (st-IDW). */
@@ -10,17 +10,39 @@ export class InverseDistance implements Method {
     this.power = power;
   }
 
-  estimate({ cuboid, list, first, count, distances }: Neighbours): number {
-    const { points } = cuboid;
+  /**
+   * The neighbours come in no order, and a sum's last bits depend on the order. That hardly ever shows in a Float32.
+   * Where it could, they are added up again in the order of their distance, so the bytes are always the same.
+   */
+  estimate(neighbours: Neighbours): number {
+    const { list, first, count, distances } = neighbours;
+    const { numbers } = neighbours.points;
     const { power } = this;
-    const least = distances[0];
+    let sum = 0;
+    let size = 0;
+    let total = 0;
+    for (let i = 0; i < count; i++) {
+      const weight = power === 2 ? 1 / distances[i] : raised(1 / distances[i], power);
+      const term = weight * numbers[list[first + i] + Point.Value];
+      sum += term;
+      size += Math.abs(term);
+      total += weight;
+    }
+    const mean = sum / total;
+    const doubt = (size / total) * (count + 1000) * 2e-15;
+    const certain = total > 1e-200 && total < 1e200 && Math.fround(mean - doubt) === Math.fround(mean + doubt);
+    return certain ? mean : this.estimateInOrder(neighbours);
+  }
+
+  private estimateInOrder(neighbours: Neighbours): number {
+    neighbours.sort();
+    const { list, first, count, distances, points } = neighbours;
     let sum = 0;
     let total = 0;
     for (let i = 0; i < count; i++) {
       // Relative to the nearest, no weight can overflow. At distance 0, only the readings there weigh anything.
-      const ratio = distances[i] > 0 ? least / distances[i] : 1;
-      const weight = power === 2 ? ratio : raised(ratio, power);
-      sum += weight * points[list[first + i] + Point.Value];
+      const weight = distances[i] > 0 ? raised(distances[0] / distances[i], this.power) : 1;
+      sum += weight * points.numbers[list[first + i] + Point.Value];
       total += weight;
     }
     return sum / total;

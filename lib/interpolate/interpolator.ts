@@ -1,5 +1,6 @@
-import { Cuboid, Point } from "../index/cuboid.js";
+import { Cuboid } from "../index/cuboid.js";
 import type { Neighbours } from "../index/neighbours.js";
+import { Point } from "../index/points.js";
 import { type CellVisitor, Search } from "../index/search.js";
 import type { Snapshot } from "../index/snapshot.js";
 import type { Grid, TileArea } from "../model/grid.js";
@@ -53,12 +54,13 @@ export class Interpolator implements CellVisitor {
     if (this.distances || this.ages) this.describeNearest(neighbours, cell);
   }
 
-  private describeNearest({ cuboid, list, first, x, y }: Neighbours, cell: number): void {
-    const point = list[first];
-    const dx = cuboid.points[point + Point.X] - x;
-    const dy = cuboid.points[point + Point.Y] - y;
+  private describeNearest(neighbours: Neighbours, cell: number): void {
+    const { points, x, y } = neighbours;
+    const point = neighbours.nearest();
+    const dx = points.numbers[point + Point.X] - x;
+    const dy = points.numbers[point + Point.Y] - y;
     if (this.distances) this.distances[cell] = Math.sqrt(dx * dx + dy * dy);
-    if (this.ages) this.ages[cell] = (this.centre - cuboid.times[point / Point.Count]) / SECOND;
+    if (this.ages) this.ages[cell] = (this.centre - points.times[point / Point.Count]) / SECOND;
   }
 
   private startBands(length: number, bands: readonly BandName[]): BandCells {
