@@ -3,6 +3,7 @@ import { definition as fieldIndex } from "./field-index/definition.js";
 import { definition as fieldInterpolator } from "./field-interpolator/definition.js";
 import { definition as fieldGridUnion } from "./field-grid-union/definition.js";
 import { definition as fieldRasterWriter } from "./field-raster-writer/definition.js";
+import { definition as uiFieldMap } from "./ui-field-map/definition.js";
 import type { NodeDefinition } from "./shared/definition.js";
 
 /** Every node, in the order of the palette and of the docs. */
@@ -12,4 +13,5 @@ export const definitions: NodeDefinition[] = [
   fieldInterpolator,
   fieldGridUnion,
   fieldRasterWriter,
+  uiFieldMap,
 ];

@@ -4,8 +4,16 @@ import { fieldIndex } from "./field-index/node.js";
 import { fieldInterpolator } from "./field-interpolator/node.js";
 import { fieldGridUnion } from "./field-grid-union/node.js";
 import { fieldRasterWriter } from "./field-raster-writer/node.js";
+import { uiFieldMap } from "./ui-field-map/node.js";
 import type { Registration } from "./shared/runtime.js";
 
-const nodes: Registration[] = [simulatorNode, fieldIndex, fieldInterpolator, fieldGridUnion, fieldRasterWriter];
+const nodes: Registration[] = [
+  simulatorNode,
+  fieldIndex,
+  fieldInterpolator,
+  fieldGridUnion,
+  fieldRasterWriter,
+  uiFieldMap,
+];
 
 export = (RED: NodeAPI): void => nodes.forEach((register) => register(RED));

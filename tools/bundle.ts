@@ -3,6 +3,7 @@ import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs
 import { join } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { definitions } from "../nodes/definitions.js";
+import { bundleWidget } from "./bundle-widget.js";
 import { formOf, helpPageOf } from "./editor-html.js";
 
 const root = join(__dirname, "../..");
@@ -65,3 +66,4 @@ async function bundle(): Promise<void> {
 }
 
 void bundle();
+void bundleWidget();
