@@ -1,5 +1,6 @@
 import { definition as simulator } from "./field-simulator/definition.js";
 import { definition as fieldIndex } from "./field-index/definition.js";
+import { definition as fieldSensorAdapter } from "./field-sensor-adapter/definition.js";
 import { definition as fieldInterpolator } from "./field-interpolator/definition.js";
 import { definition as fieldGridUnion } from "./field-grid-union/definition.js";
 import { definition as fieldRasterWriter } from "./field-raster-writer/definition.js";
@@ -10,6 +11,7 @@ import type { NodeDefinition } from "./shared/definition.js";
 export const definitions: NodeDefinition[] = [
   simulator,
   fieldIndex,
+  fieldSensorAdapter,
   fieldInterpolator,
   fieldGridUnion,
   fieldRasterWriter,

@@ -1,6 +1,7 @@
 import type { NodeAPI } from "node-red";
 import { simulatorNode } from "./field-simulator/node.js";
 import { fieldIndex } from "./field-index/node.js";
+import { fieldSensorAdapter } from "./field-sensor-adapter/node.js";
 import { fieldInterpolator } from "./field-interpolator/node.js";
 import { fieldGridUnion } from "./field-grid-union/node.js";
 import { fieldRasterWriter } from "./field-raster-writer/node.js";
@@ -10,6 +11,7 @@ import type { Registration } from "./shared/runtime.js";
 const nodes: Registration[] = [
   simulatorNode,
   fieldIndex,
+  fieldSensorAdapter,
   fieldInterpolator,
   fieldGridUnion,
   fieldRasterWriter,

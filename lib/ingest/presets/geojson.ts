@@ -1,0 +1,31 @@
+import { dig, type Fields, isObject } from "../paths.js";
+import type { Preset } from "../preset.js";
+import { quote, Refusal } from "../rejects.js";
+
+/** Point features, alone or in a collection. A third coordinate is a height, never the value. */
+export const geojson: Preset = {
+  marks: [
+    ["type", "features"],
+    ["type", "geometry"],
+  ],
+  unpack(payload) {
+    // GDAL and QGIS still write `crs` for projected layers.
+    const crs = dig(payload, ["crs", "properties", "name"]);
+    const projected = typeof crs === "string" && !/(CRS84|\D4326|\D4258|\D4269|\D4979)$/.test(crs);
+    const features: unknown[] = Array.isArray(payload.features) ? payload.features : [payload];
+    return features.map((feature) => (isObject(feature) ? recordOf(feature, projected) : feature));
+  },
+  fields: { lon: ["geometry.lon"], lat: ["geometry.lat"], x: ["geometry.x"], y: ["geometry.y"] },
+};
+
+function recordOf({ id, geometry, properties }: Fields, projected: boolean): Fields | Refusal {
+  const { type = "Point", coordinates } = isObject(geometry) ? geometry : ({} as Fields);
+  if (type !== "Point") return new Refusal("bad-position", `the feature is a ${quote(type)}; a reading needs a Point`);
+  const [x, y]: unknown[] = Array.isArray(coordinates) ? coordinates : [];
+  return {
+    id,
+    ...(isObject(properties) && properties),
+    properties,
+    geometry: projected ? { x, y } : { lon: x, lat: y },
+  };
+}

@@ -1,0 +1,186 @@
+import type { Input, Slices } from "./input.js";
+import { hasPosition, type Layout, plainName, ROLES, settingOf } from "./layout.js";
+import { loadCsv } from "./libraries.js";
+import { MAX_FIELDS } from "./limits.js";
+import { quote, quoteAll, Refusal } from "./rejects.js";
+
+const DELIMITERS = [",", ";", "\t", "|", " "];
+const LOOKS_LIKE_DATE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b/;
+
+/** The lines that a quoted cell may span. */
+const MAX_CELL_LINES = 100;
+
+/** Finds the header among a text's first lines: the one that names the most parts of a reading. */
+export function openTable(input: Input, lines: string[]): Table | Refusal {
+  let best: { layout: Layout; delimiter: string; at: number; score: number } | undefined;
+  for (const [at, line] of lines.entries()) {
+    // A header has words, and the rows below the best one so far need no second look.
+    if (!/\p{L}/u.test(line) || (best && best.score >= 3 && at > best.at + 20)) continue;
+    for (const delimiter of DELIMITERS.filter((delimiter) => line.includes(delimiter))) {
+      const header = line.length < 100 * MAX_FIELDS ? cellsOf(line, delimiter) : undefined;
+      if (!header || header.length > MAX_FIELDS) continue;
+      const layout = input.reader.layouts.ofTable(header);
+      // A title is words between spaces too, so such a header must also be as wide as the next line.
+      if (delimiter === " " && cellsOf(lines[at + 1] ?? "", " ")?.length !== header.length) continue;
+      const score = Object.keys(layout.keyOf).length - (delimiter === " " ? 0.5 : 0);
+      if (score > (best?.score ?? 0)) best = { layout, delimiter, at, score };
+    }
+  }
+  if (!best) {
+    const found = quote(lines.find((line) => line.trim()) ?? "");
+    const fix = "name the columns id, time, lon, lat (or x, y) and value, or set their fields";
+    return new Refusal(
+      "no-header",
+      `found no JSON and no header in text that starts ${found}; ${fix}. If it is not UTF-8, set encoding`,
+    );
+  }
+  const { delimiter, at } = best;
+  const rows = lines.slice(at + 1).map((line) => cellsOf(line, delimiter) ?? []);
+  const layout = completed(input, best.layout, rows);
+  return faultOf(input, layout) ?? new Table(input, layout, delimiter, at + 1);
+}
+
+/** Takes for the time the only column of dates, and for the value the only column left over. */
+function completed(input: Input, found: Layout, rows: string[][]): Layout {
+  const { settings, layouts, positionsOnly } = input.reader;
+  if (positionsOnly) return found;
+  const taken = Object.values(found.keyOf);
+  const spare = found.keys.filter((key) => key && !taken.includes(key));
+  const dates = spare.filter((key) => rows.some((row) => LOOKS_LIKE_DATE.test(row[found.keys.indexOf(key)] ?? "")));
+  const others = spare.filter((key) => !dates.includes(key));
+  const guesses: { timeField?: string; value?: string } = {};
+  if (!found.time && !found.date && !settings.timeField && dates.length === 1) guesses.timeField = dates[0];
+  if (!found.value && !settings.value && others.length === 1) guesses.value = others[0];
+  for (const [setting, key] of Object.entries(guesses)) {
+    input.intake.notes.push(`Took column ${quote(key)} as the ${setting === "value" ? "value" : "time"}.`);
+  }
+  return layouts.ofTable([...found.keys], { ...settings, ...guesses });
+}
+
+/** What would spoil every row. */
+function faultOf(input: Input, layout: Layout): Refusal | undefined {
+  const { settings, positionsOnly } = input.reader;
+  const fault = (problem: string): Refusal =>
+    new Refusal("no-header", `${problem}; the columns are ${quoteAll(layout.keys, 30)}`);
+  for (const role of ROLES) {
+    const [setting, key] = [settingOf(role), layout.keyOf[role]];
+    const path = settings[setting];
+    if (path && !layout[role]) return fault(`there is no column ${quote(path)}, which ${setting} names`);
+    const twins = layout.keys.filter((other) => (path ? other === key : key && plainName(other) === plainName(key)));
+    if (twins.length > 1) return fault(`${twins.length} columns could be the ${role}: rename one, or set ${setting}`);
+  }
+  if (!hasPosition(layout) && (positionsOnly || !(layout.id || input.envelope.topic))) {
+    return fault("no columns give a position: name them lon and lat or x and y, or set lonField and latField");
+  }
+  const onlyPlaces = layout.id && hasPosition(layout) && layout.keys.length <= Object.keys(layout.keyOf).length;
+  if (!layout.value && !positionsOnly && !onlyPlaces) return fault("set value to the column to map");
+  return undefined;
+}
+
+/** One record's cells, or nothing if its quotes are broken. */
+function cellsOf(text: string, delimiter: string): string[] | undefined {
+  if (text.includes('"')) return parseQuoted(text, delimiter, true)?.[0];
+  if (delimiter === " ") return text.trim().split(/ +/);
+  // A line without quotes has nothing for a parser to do, and this is several times faster.
+  const cells: string[] = [];
+  for (let start = 0; start <= text.length;) {
+    const found = text.indexOf(delimiter, start);
+    const end = found < 0 ? text.length : found;
+    cells.push(text.slice(start, end).trim());
+    start = end + 1;
+  }
+  return cells;
+}
+
+function parseQuoted(text: string, delimiter: string, lenient: boolean): string[][] | undefined {
+  const options = { delimiter, record_delimiter: "\n", trim: true, relax_column_count: true, relax_quotes: lenient };
+  try {
+    return loadCsv()
+      .parse(text, options)
+      .map((cells) => cells.map((cell) => cell.trim()));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The rows of delimited text, under their header. */
+export class Table {
+  /** The cells that a row must have. */
+  private readonly needed: number;
+  /** Lines from an opening quote on, until it closes. */
+  private open: string[] = [];
+  private line: number;
+
+  constructor(
+    private readonly input: Input,
+    private readonly layout: Layout,
+    private readonly delimiter: string,
+    /** The lines up to and including the header. */
+    readonly preamble: number,
+  ) {
+    this.needed = 1 + Math.max(...Object.values(layout.keyOf).map((key) => layout.keys.indexOf(key)));
+    this.line = preamble;
+    input.numbers.delimiter = delimiter;
+  }
+
+  *read(given: string[], last: boolean): Slices {
+    const lines = this.open.concat(given);
+    this.open = [];
+    // One call for all the lines is much faster than one for each, and nearly always works.
+    const quoted = lines.some((line) => line.includes('"'));
+    const rows = quoted ? parseQuoted(`${lines.join("\n")}\n`, this.delimiter, false) : undefined;
+    if (rows?.length === lines.length) {
+      rows.forEach((cells, at) => this.add(cells, lines[at], ++this.line));
+    } else {
+      for (let at = 0; at < lines.length;) {
+        const span = quoted ? this.spanAt(lines, at, last) : 1;
+        if (span === 0) {
+          this.open = lines.slice(at);
+          break;
+        }
+        const text = span === 1 ? lines[at] : lines.slice(at, at + span).join("\n");
+        this.add(cellsOf(text, this.delimiter), text, this.line + 1);
+        this.line += span;
+        at += span;
+        if (this.input.full) yield this.input.take();
+      }
+    }
+    if (this.input.full) yield this.input.take();
+  }
+
+  /** How many lines the record at `start` takes; 0 if more are needed to tell. A stray quote spoils only its line. */
+  private spanAt(lines: string[], start: number, last: boolean): number {
+    let quotes = 0;
+    for (let at = start; at < start + MAX_CELL_LINES; at++) {
+      if (at === lines.length) return last ? 1 : 0;
+      quotes += lines[at].split('"').length - 1;
+      if (quotes % 2 === 1) continue;
+      if (at === start) return 1;
+      const rows = parseQuoted(lines.slice(start, at + 1).join("\n"), this.delimiter, false);
+      return rows?.length === 1 && rows[0].length === this.layout.keys.length ? at + 1 - start : 1;
+    }
+    return 1;
+  }
+
+  private add(cells: string[] | undefined, text: string, row: number): void {
+    const { input, layout } = this;
+    const { keys } = layout;
+    if (!cells) return input.reject(new Refusal("bad-row", "a quote in the row is not closed"), text, row);
+    if (cells[0] === "" && cells.every((cell) => cell === "")) return;
+    // Files that were joined repeat their header.
+    if (cells.at(-1) === keys.at(-1) && cells.every((cell, at) => cell.replace("\uFEFF", "") === keys[at])) return;
+    const fits =
+      cells.length === keys.length || (cells.length >= this.needed && !cells.slice(keys.length).some(Boolean));
+    if (fits) return input.add(cells, layout, row);
+    if (text.startsWith("#")) return;
+    const reason = `the row has ${cells.length} cells and the header has ${keys.length}`;
+    input.reject(
+      new Refusal(
+        "bad-row",
+        cells.length > keys.length ? `${reason}; quote cells that hold ${quote(this.delimiter)}` : reason,
+      ),
+      text,
+      row,
+    );
+  }
+}

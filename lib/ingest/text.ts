@@ -1,0 +1,156 @@
+import { messageOf } from "../model/errors.js";
+import type { Input, Intake, Slices } from "./input.js";
+import { MAX_TEXT } from "./limits.js";
+import { readData } from "./objects.js";
+import { isObject } from "./paths.js";
+import type { Preset } from "./preset.js";
+import { Refusal } from "./rejects.js";
+import { openTable } from "./table.js";
+
+/** The lines in which a header is looked for. */
+const HEAD_LINES = 100;
+/** The characters decoded and split at a time. */
+const PIECE = 32 * 1024;
+const JSON_START = /^\s*(\{|\[\s*([[{\]]|$))/;
+
+export const TOO_LARGE = new Refusal("too-large", `a message, line or JSON document is over ${MAX_TEXT / 2 ** 20} MB`);
+
+/** Reads the next lines of a text whose format is known. */
+type LineReader = (lines: string[], last: boolean) => Slices;
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // Python and many firmwares write NaN, which JSON lacks. It must cost one reading, not the whole list.
+    const mended = text.replace(/([:,[]\s*)(-?(?:nan|inf|infinity))(?=\s*[,\]}])/gi, '$1"$2"');
+    if (mended !== text) return parseJson(mended);
+    return new Refusal("bad-json", `the text is not valid JSON: ${messageOf(error).replace(/\p{Cc}+/gu, " ")}`);
+  }
+}
+
+/** A text that arrives in pieces: CSV and its kin, JSON, JSON Lines, or a log of sentences. */
+export class TextInput {
+  private readonly decoder: InstanceType<typeof TextDecoder>;
+  /** The start of a line whose end has not come. */
+  private partial = "";
+  private afterReturn = false;
+  private head: string[] = [];
+  private headSize = 0;
+  private readLines?: LineReader;
+
+  constructor(private readonly input: Input) {
+    this.decoder = new TextDecoder(input.reader.settings.encoding);
+  }
+
+  *write(chunk: string | Uint8Array): Slices {
+    for (let start = 0; start < chunk.length; start += PIECE) {
+      if (start > 0) yield this.input.take();
+      const piece =
+        typeof chunk === "string"
+          ? chunk.slice(start, start + PIECE)
+          : this.decoder.decode(chunk.subarray(start, start + PIECE), { stream: true });
+      const text = this.afterReturn && piece.startsWith("\n") ? piece.slice(1) : piece;
+      if (piece) this.afterReturn = piece.endsWith("\r");
+      const lines = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n");
+      lines[0] = this.partial + lines[0];
+      this.partial = lines.pop() as string;
+      if (this.partial.length > MAX_TEXT) this.giveUp(TOO_LARGE);
+      yield* this.accept(lines, false);
+    }
+  }
+
+  /** Hands over what has been read so far. */
+  take(): Intake {
+    return this.input.take();
+  }
+
+  /** Returns the last slice. */
+  *end(): Slices<Intake> {
+    yield* this.accept([this.partial + this.decoder.decode()], true);
+    return yield* this.input.end();
+  }
+
+  private *accept(lines: string[], last: boolean): Slices {
+    if (this.readLines) return yield* this.readLines(lines, last);
+    const head = (this.head = this.head.concat(lines));
+    this.headSize += lines.reduce((size, line) => size + line.length, 0);
+    if (head.length < HEAD_LINES && this.headSize < MAX_TEXT && !last) return;
+    this.head = [];
+    head[0] = head[0].replace(/^\uFEFF/, "");
+    const content = head.slice(0, HEAD_LINES).filter((line) => line.trim() && !/^(#|\/\/)/.test(line));
+    const sentence = this.input.reader.layouts.presets.find(({ sentence }) =>
+      content.some((line) => sentence?.start.test(line)),
+    );
+
+    if (sentence) this.readLines = this.eachLine((line, row) => this.readSentence(sentence, line, row));
+    else if (content.length === 0 && last) return;
+    else if (isJsonLines(content)) this.readLines = this.eachLine((line, row) => this.readJson(line, row));
+    else if (JSON_START.test(content[0] ?? "")) this.readLines = this.document();
+    else {
+      const table = openTable(this.input, head.slice(0, HEAD_LINES));
+      if (table instanceof Refusal) return this.giveUp(table, content[0]);
+      head.splice(0, table.preamble);
+      this.readLines = table.read.bind(table);
+    }
+    yield* this.readLines(head, last);
+  }
+
+  /** Rejects the text as a whole, and passes over the rest of it. */
+  private giveUp(refusal: Refusal, source?: string): void {
+    this.input.reject(refusal, source?.slice(0, 1000));
+    this.partial = "";
+    this.readLines = function* () {};
+  }
+
+  private eachLine(read: (line: string, row: number) => Slices | undefined): LineReader {
+    const { input } = this;
+    let row = 0;
+    return function* (lines) {
+      for (const padded of lines) {
+        row++;
+        const line = padded.trim();
+        const rest = line && !line.startsWith("#") ? read(line, row) : undefined;
+        if (rest) yield* rest;
+        if (input.full) yield input.take();
+      }
+    };
+  }
+
+  private document(): LineReader {
+    let text = "";
+    return (lines, last) => {
+      text += `${lines.join("\n")}\n`;
+      if (text.length > MAX_TEXT) this.giveUp(TOO_LARGE);
+      return (last && text.length <= MAX_TEXT ? this.readJson(text) : undefined) ?? (function* () {})();
+    };
+  }
+
+  private readJson(text: string, row?: number): Slices | undefined {
+    const data = parseJson(text);
+    if (!(data instanceof Refusal)) return readData(this.input, data, row);
+    this.input.reject(data, text.slice(0, 1000), row);
+    return undefined;
+  }
+
+  private readSentence(preset: Preset, line: string, row: number): undefined {
+    const { input } = this;
+    // Loggers put other sentences, such as their status, between the readings.
+    const record = preset.sentence?.start.test(line) ? preset.sentence.read(line) : undefined;
+    if (record instanceof Refusal) input.reject(record, line, row);
+    else if (record) input.add(record, input.reader.layouts.ofObject(Object.keys(record), preset), row);
+    else if (line.startsWith("$")) input.intake.skipped++;
+    else input.reject(new Refusal("bad-row", "the line is not one of the log's sentences"), line, row);
+    return undefined;
+  }
+}
+
+/** Several lines that are each whole JSON. The first may be damaged, as in a log that was cut. */
+function isJsonLines([first, ...rest]: string[]): boolean {
+  const whole = (line: string): boolean => {
+    const data = JSON_START.test(line) ? parseJson(line) : undefined;
+    return isObject(data) && !(data instanceof Refusal);
+  };
+  if (rest.length === 0) return false;
+  return whole(first) || (!/^\s*\[|[[{]\s*$/.test(first) && rest.slice(0, 2).every(whole));
+}

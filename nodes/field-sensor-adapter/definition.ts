@@ -1,0 +1,22 @@
+import { readerSettings } from "../../lib/settings/reader.js";
+import { text } from "../../lib/settings/types.js";
+import type { NodeDefinition } from "../shared/definition.js";
+
+export const definition = {
+  type: "field-sensor-adapter",
+  label: "sensor adapter",
+  uses: { index: "field-index" },
+  inputs: 1,
+  outputs: ["progress", "rejects"],
+  settings: {
+    ...readerSettings,
+    expression: {
+      label: "JSONata",
+      help: "An expression over the message. Its result is read in place of `msg.payload`.",
+      type: text,
+      unset: "none",
+      advanced: true,
+      multiline: true,
+    },
+  },
+} satisfies NodeDefinition;
