@@ -8,7 +8,6 @@ import type { Raster } from "../model/frame.js";
 import type { Grid } from "../model/grid.js";
 import type { ReadingBatch, Reject } from "../model/reading.js";
 import { HOUR, MINUTE, SECOND } from "../model/units.js";
-import { GridUnion } from "../raster/union.js";
 import type { EngineSettings } from "../settings/engine.js";
 import type { QuerySettings, WindowSettings } from "../settings/query.js";
 import { Cadence, SHORTEST_AUTOMATIC_WINDOW } from "./cadence.js";
@@ -138,12 +137,7 @@ export class Engine extends EventEmitter<{ progress: [Progress] }> {
   /** The frame or movie of one window. */
   async evaluate(settings: QuerySettings, when?: number | Span): Promise<Raster> {
     const maker = new TileMaker(this.grid, settings, this.executor);
-    const union = new GridUnion();
-    let raster: Raster | undefined;
-    await this.withWindow(settings, when, (window) =>
-      maker.make(window, { wants: () => true, take: (tile) => (raster = union.add(tile)) }),
-    );
-    return raster as Raster;
+    return this.withWindow(settings, when, (window) => maker.raster(window));
   }
 
   /** Closes the live windows that are due. A timer calls this; so may whoever moves a clock that was passed in. */

@@ -1,12 +1,12 @@
 import type { Raster } from "../model/frame.js";
 import type { Grid } from "../model/grid.js";
 import { type Reading, type ReadingBatch, type Reject, toBatches } from "../model/reading.js";
-import { GridUnion } from "../raster/union.js";
 import { type OptionsOf, parseSettings } from "../settings/declare.js";
 import { engineSettings } from "../settings/engine.js";
 import { type QuerySettings, querySettings } from "../settings/query.js";
-import { subscribe, type Subscription } from "./clones.js";
+import type { Subscription } from "./clones.js";
 import { Engine } from "./engine.js";
+import { TileMaker } from "./tile-maker.js";
 
 export type FieldOptions = OptionsOf<typeof engineSettings>;
 export type QueryOptions = OptionsOf<typeof querySettings>;
@@ -18,13 +18,9 @@ export function watchRasters(
   onRaster: (raster: Raster) => unknown,
   onError: (error: unknown) => void,
 ): Subscription {
-  const union = new GridUnion();
-  let raster: Raster | undefined;
-  return subscribe(engine, settings, {
-    tile: (tile) => (raster = union.add(tile)),
-    done: async () => void (await onRaster(raster as Raster)),
-    fail: onError,
-  });
+  const maker = new TileMaker(engine.grid, settings, engine.executor);
+  const query = engine.watch(settings, { run: async (window) => void (await onRaster(await maker.raster(window))), fail: onError });
+  return { query, stop: () => engine.unwatch(query) };
 }
 
 /** The engine for programs: readings in, rasters out, with settings spelled as in a flow. */

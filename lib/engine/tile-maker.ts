@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { Executor, FrameWork } from "../execute/jobs.js";
 import { SettingError } from "../model/errors.js";
-import { type Bands, bufferOf, type FrameHeader, type SensorDots, type Tile } from "../model/frame.js";
+import { type Bands, bufferOf, type FrameHeader, type Raster, type SensorDots, type Tile } from "../model/frame.js";
 import type { Grid, TileArea } from "../model/grid.js";
 import { tilesOf } from "../raster/tiles.js";
+import { GridUnion } from "../raster/union.js";
 import type { QuerySettings } from "../settings/query.js";
 import { describeInterpolation, interpolationFor } from "./interpolation.js";
 import type { Part, PinnedWindow } from "./window.js";
@@ -64,6 +65,14 @@ export class TileMaker {
     }
     await Promise.all(sending);
     if (window.parts.length > 1) this.computed = computed;
+  }
+
+  /** The whole frame or movie of a window. */
+  async raster(window: PinnedWindow): Promise<Raster> {
+    const union = new GridUnion();
+    let raster: Raster | undefined;
+    await this.make(window, { wants: () => true, take: (tile) => (raster = union.add(tile)) });
+    return raster as Raster;
   }
 
   private workFor(window: PinnedWindow, { snapshot, centre }: Part): FrameWork {

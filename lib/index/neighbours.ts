@@ -35,6 +35,8 @@ export class Neighbours {
    */
   private readonly tournament: Int32Array;
   private readonly placeMask: number;
+  /** k as an integer. */
+  private readonly places: number;
 
   /** With an infinite `k`, the paper's Virtual List, every point within reach is a neighbour. */
   constructor(
@@ -43,8 +45,9 @@ export class Neighbours {
   ) {
     const places = Number.isFinite(k) ? k : 1;
     this.distances = new Float64Array(places);
-    this.tournament = new Int32Array(2 * places);
     this.placeMask = (1 << (32 - Math.clz32(places - 1))) - 1;
+    this.tournament = new Int32Array(2 * (this.placeMask + 1));
+    this.places = places;
   }
 
   reserve(length: number): Int32Array {
@@ -107,15 +110,16 @@ export class Neighbours {
   private compete(from: number, to: number): void {
     const { list, distances, tournament, placeMask, x, y } = this;
     const { numbers } = this.points;
-    const k = tournament.length >> 1;
+    const k = this.places | 0;
+    const leaves = placeMask + 1;
     for (let place = 0; place < k; place++) {
       const point = list[from + place];
       const dx = numbers[point + Point.X] - x;
       const dy = numbers[point + Point.Y] - y;
       float[0] = distances[place] = dx * dx + dy * dy + numbers[point + Point.Lag];
-      tournament[k + place] = (floatBits[0] & ~placeMask) | place;
+      tournament[leaves + place] = (floatBits[0] & ~placeMask) | place;
     }
-    for (let node = k - 1; node > 0; node--) tournament[node] = greater(tournament[2 * node], tournament[2 * node + 1]);
+    for (let node = (leaves + k - 1) >> 1; node > 0; node--) tournament[node] = greater(tournament[2 * node], tournament[2 * node + 1]);
 
     let farthest = tournament[1];
     // Beyond this, a candidate is certainly farther than every neighbour.
@@ -137,7 +141,7 @@ export class Neighbours {
       list[i] = list[from + place];
       list[from + place] = point;
       distances[place] = distance;
-      for (let node = k + place; node > 1; node >>= 1) {
+      for (let node = leaves + place; node > 1; node >>= 1) {
         tournament[node] = entry;
         entry = greater(entry, tournament[node ^ 1]);
       }

@@ -11,9 +11,11 @@ export interface CellVisitor {
   visit(neighbours: Neighbours, cell: number): void;
 }
 
-const MAX_BUCKETS_PER_BLOCK = Number(process.env.MB ?? 14);
-const LEAF = Number(process.env.LEAF ?? 16);
-const SPARE = Number(process.env.SPARE ?? 100);
+// These three trade one kind of work against another. They change no result.
+const MAX_BUCKETS_PER_BLOCK = 14;
+const LEAF_CELLS = 16;
+/** A leaf with more candidates than this beyond k is split once more. */
+const LEAF_SPARE = 100;
 
 /**
  * The exact adaptive k-nearest-neighbour search (AkNN) for all cells of a tile.
@@ -86,7 +88,7 @@ export class Search {
     const { k } = this.neighbours;
     const spare = to - from - (k < Infinity ? k : 0);
     if (from === to) return;
-    if (cells <= 4 || spare <= 2 || (cells <= LEAF && spare <= SPARE))
+    if (cells <= 4 || spare <= 2 || (cells <= LEAF_CELLS && spare <= LEAF_SPARE))
       return this.visitCells(column, row, columns, rows, from, to);
     const [left, top] = [half(columns), half(rows)];
     this.narrow(column, row, left, top, from, to);
