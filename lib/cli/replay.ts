@@ -72,7 +72,7 @@ async function runWindows(engine: Engine, input: LoadedInput, at: number | undef
 
 function insert(engine: Engine, { batches, rejects }: LoadedInput): void {
   for (const reject of engine.insert(batches.splice(0))) rejects.add(reject);
-  for (const line of rejects.lines()) console.error(line);
+  rejects.print();
 }
 
 /** The one window that is asked for, unless the window slides. */
