@@ -11,7 +11,10 @@ import { type Flags, withDefaults } from "./command.js";
 import { type LoadedInput, loadInput, readerSettings } from "./input.js";
 
 const indexSettings = withDefaults(
-  { ...engineSettings, clock: { ...engineSettings.clock, help: "A file is always replayed.", type: choice(["replay"]), advanced: true } },
+  {
+    ...engineSettings,
+    clock: { ...engineSettings.clock, help: "A file is always replayed.", type: choice(["replay"]), advanced: true },
+  },
   { clock: { default: "replay" }, bounds: { unset: "around the data" }, extent: { unset: "around the data" } },
 ) satisfies SettingsTable;
 
@@ -47,7 +50,13 @@ export async function replayFile(file: string, flags: Flags, use: (replay: Repla
   }
 }
 
-async function runWindows(engine: Engine, input: LoadedInput, at: number | undefined, settings: WindowSettings, task: (window: PinnedWindow) => Promise<void>): Promise<void> {
+async function runWindows(
+  engine: Engine,
+  input: LoadedInput,
+  at: number | undefined,
+  settings: WindowSettings,
+  task: (window: PinnedWindow) => Promise<void>,
+): Promise<void> {
   const span = singleSpan(input, at, settings);
   let done = 0;
   const run = async (window: PinnedWindow): Promise<void> => {
@@ -67,7 +76,9 @@ async function runWindows(engine: Engine, input: LoadedInput, at: number | undef
   }
   if (done > 0) return;
   const range = `the file runs from ${formatTime(input.first)} to ${formatTime(input.last)}`;
-  throw new InputError(engine.index.count === 0 && span ? "no reading could be used" : `no window holds a reading; ${range}`);
+  throw new InputError(
+    engine.index.count === 0 && span ? "no reading could be used" : `no window holds a reading; ${range}`,
+  );
 }
 
 function insert(engine: Engine, { batches, rejects }: LoadedInput): void {
@@ -76,7 +87,11 @@ function insert(engine: Engine, { batches, rejects }: LoadedInput): void {
 }
 
 /** The one window that is asked for, unless the window slides. */
-function singleSpan({ first, last, timeless }: LoadedInput, at: number | undefined, settings: WindowSettings): Span | undefined {
+function singleSpan(
+  { first, last, timeless }: LoadedInput,
+  at: number | undefined,
+  settings: WindowSettings,
+): Span | undefined {
   const { window, slide, frames, centre } = settings;
   if (timeless && frames > 1) throw new SettingError("frames", "a movie needs readings with times");
   if (timeless) return { start: first, end: last, closed: true };

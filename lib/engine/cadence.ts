@@ -1,7 +1,22 @@
 import type { ReadingBatch } from "../model/reading.js";
 import { DAY, HOUR, MINUTE } from "../model/units.js";
 
-const STEPS = [5 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 4 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, 4 * DAY, 7 * DAY, 30 * DAY, 100 * DAY];
+const STEPS = [
+  5 * MINUTE,
+  15 * MINUTE,
+  30 * MINUTE,
+  HOUR,
+  2 * HOUR,
+  4 * HOUR,
+  6 * HOUR,
+  12 * HOUR,
+  DAY,
+  2 * DAY,
+  4 * DAY,
+  7 * DAY,
+  30 * DAY,
+  100 * DAY,
+];
 const SAMPLE_SIZE = 128;
 /** Older reports fade once a sensor has sent this many. */
 const MEMORY = 32;
@@ -30,7 +45,8 @@ export class Cadence {
       const sensor = id?.[i] ?? x[i] * Math.PI + y[i];
       const reports = sample.get(sensor);
       if (!reports) {
-        if (sample.size < SAMPLE_SIZE && Number.isFinite(at)) sample.set(sensor, { first: at, last: at, count: 1, delay: arrival - at });
+        if (sample.size < SAMPLE_SIZE && Number.isFinite(at))
+          sample.set(sensor, { first: at, last: at, count: 1, delay: arrival - at });
       } else if (at > reports.last && at < Infinity) {
         if (reports.count++ >= MEMORY) {
           reports.first = (reports.first + reports.last) / 2;
@@ -48,7 +64,9 @@ export class Cadence {
   /** Three times the usual interval plus the usual delay, rounded up to a step. */
   window(now: number): number {
     const all = [...this.sample.values()];
-    const intervals = all.filter(({ count }) => count > 1).map(({ first, last, count }) => (last - first) / (count - 1));
+    const intervals = all
+      .filter(({ count }) => count > 1)
+      .map(({ first, last, count }) => (last - first) / (count - 1));
     const span = 3 * (median(intervals) ?? 0);
     const recent = all.filter(({ delay }) => !(delay > Math.max(LONGEST_DELAY, span)));
     let needed = span + Math.max(0, median(recent.map(({ delay }) => delay || 0)) ?? 0);
@@ -60,7 +78,8 @@ export class Cadence {
     // It grows at once, but shrinks only with room to spare, so that it does not flicker between two steps.
     if (all.length > 0) this.step = needed > this.step ? stepFor(needed) : Math.min(this.step, stepFor(needed * 1.25));
     for (const [sensor, { last }] of this.sample) {
-      if (Math.abs(now - last) > Math.max(2 * this.step, DAY + HOUR) && this.sample.size === SAMPLE_SIZE) this.sample.delete(sensor);
+      if (Math.abs(now - last) > Math.max(2 * this.step, DAY + HOUR) && this.sample.size === SAMPLE_SIZE)
+        this.sample.delete(sensor);
     }
     return this.step;
   }

@@ -53,11 +53,18 @@ class Clones implements WindowTask {
 const clonesOf = new WeakMap<Engine, Set<Clones>>();
 
 /** Sends a listener its share of each window's tiles. */
-export function subscribe(engine: Engine, settings: QuerySettings, listener: TileListener, { part, of }: Share = { part: 1, of: 1 }): Subscription {
+export function subscribe(
+  engine: Engine,
+  settings: QuerySettings,
+  listener: TileListener,
+  { part, of }: Share = { part: 1, of: 1 },
+): Subscription {
   const groups = clonesOf.get(engine) ?? new Set();
   clonesOf.set(engine, groups);
   const key = JSON.stringify([settings, of]);
-  const clones = [...groups].find((group) => group.key === key && !group.listeners.has(part)) ?? new Clones(engine, settings, of, key);
+  const clones =
+    [...groups].find((group) => group.key === key && !group.listeners.has(part)) ??
+    new Clones(engine, settings, of, key);
   groups.add(clones);
   clones.listeners.set(part, listener);
   return {

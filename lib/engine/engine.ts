@@ -123,7 +123,11 @@ export class Engine extends EventEmitter<{ progress: [Progress] }> {
   }
 
   /** Lends a task one window, out of turn: the query's window that ends at a time, or else any span. */
-  async withWindow<T>(settings: WindowSettings, when: number | Span | undefined, task: (window: PinnedWindow) => Promise<T>): Promise<T> {
+  async withWindow<T>(
+    settings: WindowSettings,
+    when: number | Span | undefined,
+    task: (window: PinnedWindow) => Promise<T>,
+  ): Promise<T> {
     const end = typeof when === "object" ? when.end : (when ?? this.latestTime());
     const span = typeof when === "object" ? when : { start: end - this.windowFor(settings), end };
     const window = pinWindow(this.index, settings, span);

@@ -83,16 +83,19 @@ export class Intake {
     }
     if (!Number.isFinite(x + y)) return { code: "bad-position", reason: `The position ${x}, ${y} is not two numbers.` };
     if (batch.geographic && !this.projection) {
-      const reason = "The reading has lon/lat, but the region is a plan: give the region's bounds in degrees, or its crs.";
+      const reason =
+        "The reading has lon/lat, but the region is a plan: give the region's bounds in degrees, or its crs.";
       return { code: "wrong-coordinates", reason };
     }
-    const reached = (a: number, b: number): boolean => (batch.geographic ? this.reaches(...this.project(a, b)) : this.reaches(a, b));
+    const reached = (a: number, b: number): boolean =>
+      batch.geographic ? this.reaches(...this.project(a, b)) : this.reaches(a, b);
     if (reached(x, y)) return undefined;
     const place = batch.geographic ? `lon ${x}, lat ${y}` : `x ${x}, y ${y}`;
     let hint = "";
     if (reached(y, x)) hint = ` ${batch.geographic ? "Lon and lat" : "X and y"} look swapped.`;
     else if (batch.geographic && x === 0 && y === 0) hint = " A GPS without a fix sends this.";
-    else if (!batch.geographic && this.reaches(...this.project(x, y))) hint = " They look like degrees: send them as lon and lat.";
+    else if (!batch.geographic && this.reaches(...this.project(x, y)))
+      hint = " They look like degrees: send them as lon and lat.";
     return batch.geographic && !onEarth(x, y)
       ? { code: "bad-position", reason: `There is no place at ${place}.${hint}` }
       : { code: "outside-region", reason: `The place at ${place} is more than the region's length outside it.${hint}` };
@@ -111,7 +114,10 @@ function onEarth(lon: number, lat: number): boolean {
 function mistimed(time: number, { latest, clock }: Admission): Refusal {
   const when = `The time ${formatTime(time)}`;
   if (time > latest) {
-    return { code: "in-future", reason: `${when} is over a minute in the future: check the sensor's clock and time zone.` };
+    return {
+      code: "in-future",
+      reason: `${when} is over a minute in the future: check the sensor's clock and time zone.`,
+    };
   }
   const advice = clock
     ? "the replay clock has passed it; send the readings in time order or as one batch, or raise the lateness"

@@ -9,7 +9,12 @@ import type { Span } from "./window.js";
 const WINDOW_SHARE_OF_SIDE = 1 / 16;
 
 /** A query's settings with every default worked out for one window and centre. */
-export function interpolationFor(settings: InterpolationSettings, grid: Grid, span: Span, centre: number): Interpolation {
+export function interpolationFor(
+  settings: InterpolationSettings,
+  grid: Grid,
+  span: Span,
+  centre: number,
+): Interpolation {
   const { method, power, repeats } = settings;
   // A window of no length has no time differences to weigh.
   const window = span.end - span.start || SECOND;
@@ -19,7 +24,14 @@ export function interpolationFor(settings: InterpolationSettings, grid: Grid, sp
 }
 
 /** The settings as a user would spell them. */
-export function describeInterpolation({ method, k, power, radius, anisotropy, repeats }: Interpolation): FrameHeader["settings"] {
+export function describeInterpolation({
+  method,
+  k,
+  power,
+  radius,
+  anisotropy,
+  repeats,
+}: Interpolation): FrameHeader["settings"] {
   return {
     method,
     k: k === Infinity ? "all" : k,

@@ -27,7 +27,8 @@ export class ReplayClock {
       return;
     }
     this.sawFar = true;
-    if (sensor === ANONYMOUS || sensor !== this.leader) this.confirmed = Math.max(this.confirmed, Math.min(time, this.lead));
+    if (sensor === ANONYMOUS || sensor !== this.leader)
+      this.confirmed = Math.max(this.confirmed, Math.min(time, this.lead));
     if (time > this.lead) {
       this.lead = time;
       this.leader = sensor;
@@ -39,7 +40,8 @@ export class ReplayClock {
     const sawNear = this.near > -Infinity;
     if (this.sawFar) this.streak = sawNear ? 0 : this.streak + 1;
     this.time = Math.max(this.time, this.near, this.confirmed);
-    const believed = this.sawFar && (this.streak >= PERSISTENCE || (this.time > -Infinity && this.lead - this.time <= this.stride));
+    const believed =
+      this.sawFar && (this.streak >= PERSISTENCE || (this.time > -Infinity && this.lead - this.time <= this.stride));
     if (believed) this.time = Math.max(this.time, this.lead);
     // Ordinary readings that come after a jump speak against it.
     if (believed || (sawNear && !this.sawFar)) {

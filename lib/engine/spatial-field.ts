@@ -19,7 +19,10 @@ export function watchRasters(
   onError: (error: unknown) => void,
 ): Subscription {
   const maker = new TileMaker(engine.grid, settings, engine.executor);
-  const query = engine.watch(settings, { run: async (window) => void (await onRaster(await maker.raster(window))), fail: onError });
+  const query = engine.watch(settings, {
+    run: async (window) => void (await onRaster(await maker.raster(window))),
+    fail: onError,
+  });
   return { query, stop: () => engine.unwatch(query) };
 }
 
@@ -46,7 +49,11 @@ export class SpatialField {
   }
 
   /** Calls back with each window's frame or movie, until the function that it returns is called. */
-  watch(options: QueryOptions, onRaster: (raster: Raster) => unknown, onError: (error: unknown) => void = warn): () => void {
+  watch(
+    options: QueryOptions,
+    onRaster: (raster: Raster) => unknown,
+    onError: (error: unknown) => void = warn,
+  ): () => void {
     return watchRasters(this.engine, parseSettings(querySettings, options), onRaster, onError).stop;
   }
 

@@ -81,12 +81,22 @@ export class TileMaker {
     const { k, radius } = interpolation;
     const cellsInReach = Math.min(grid.columns * grid.rows, Math.PI * (radius / grid.cell) ** 2);
     if (k === Infinity && cellsInReach * snapshot.count > MAX_VIRTUAL_LIST_PAIRS) {
-      throw new SettingError("k", `all of ${snapshot.count} readings for each cell is over the limit of 5e10 pairs; set a radius or a number`);
+      throw new SettingError(
+        "k",
+        `all of ${snapshot.count} readings for each cell is over the limit of 5e10 pairs; set a radius or a number`,
+      );
     }
     return { key: randomUUID(), snapshot, interpolation, bands: settings.bands };
   }
 
-  private async sendFrame(window: PinnedWindow, frame: number, work: FrameWork, results: Computed, id: string, sink: TileSink): Promise<void> {
+  private async sendFrame(
+    window: PinnedWindow,
+    frame: number,
+    work: FrameWork,
+    results: Computed,
+    id: string,
+    sink: TileSink,
+  ): Promise<void> {
     const { grid, areas, executor } = this;
     const part = window.parts[frame];
     const header: FrameHeader = {
@@ -122,7 +132,9 @@ function toBands(cells: Record<string, Float32Array>): Bands {
 }
 
 /** Like Promise.all, but it fails only once all are over: until then, threads are reading the snapshot. */
-async function settledAll<Promises extends readonly unknown[] | []>(promises: Promises): Promise<{ -readonly [I in keyof Promises]: Awaited<Promises[I]> }> {
+async function settledAll<Promises extends readonly unknown[] | []>(
+  promises: Promises,
+): Promise<{ -readonly [I in keyof Promises]: Awaited<Promises[I]> }> {
   await Promise.allSettled(promises);
   return Promise.all(promises);
 }

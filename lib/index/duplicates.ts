@@ -20,7 +20,8 @@ function slotOf(fresh: Rows, rows: Rows, row: number): number {
   for (; slots[slot] !== EMPTY; slot = (slot + 1) & mask) {
     const other = slots[slot] * Field.Count;
     if (numbers[other + Field.Time] !== time || numbers[other + Field.X] !== x) continue;
-    if (numbers[other + Field.Y] === y && numbers[other + Field.Value] === value && sensors[slots[slot]] === sensor) break;
+    if (numbers[other + Field.Y] === y && numbers[other + Field.Value] === value && sensors[slots[slot]] === sensor)
+      break;
   }
   return slot;
 }
@@ -52,6 +53,12 @@ export function dropDuplicates(fresh: RowBuffer, sealed: readonly Subpane[]): vo
   fresh.count = 0;
   for (let row = 0, at = 0; row < count; row++, at += Field.Count) {
     if (sensors[row] === STRUCK) continue;
-    fresh.push(numbers[at + Field.X], numbers[at + Field.Y], numbers[at + Field.Time], numbers[at + Field.Value], sensors[row]);
+    fresh.push(
+      numbers[at + Field.X],
+      numbers[at + Field.Y],
+      numbers[at + Field.Time],
+      numbers[at + Field.Value],
+      sensors[row],
+    );
   }
 }

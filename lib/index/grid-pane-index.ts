@@ -35,8 +35,13 @@ export class GridPaneIndex {
   select(type: string | undefined, start: number, end: number): { type?: string; series: Series } {
     const present = type === undefined ? this.typesWithin(start, end) : [type];
     if (present.length > 1) {
-      const names = present.sort().slice(0, 10).map((name) => (name ? `"${name}"` : "one without a name"));
-      throw new InputError(`the readings are of several types (${names.join(", ")}): set the sensor type to one of them`);
+      const names = present
+        .sort()
+        .slice(0, 10)
+        .map((name) => (name ? `"${name}"` : "one without a name"));
+      throw new InputError(
+        `the readings are of several types (${names.join(", ")}): set the sensor type to one of them`,
+      );
     }
     return { type: present[0] || undefined, series: this.series.get(present[0]) ?? this.newSeries() };
   }

@@ -30,7 +30,8 @@ export class HeldValues {
     const rows = new RowBuffer();
     for (const values of this.bySensor.values()) {
       const held = values.findLast((value) => value.time <= time);
-      if (held && held.time < time && time < held.time + held.hold) rows.push(held.x, held.y, time, held.value, held.sensor);
+      if (held && held.time < time && time < held.time + held.hold)
+        rows.push(held.x, held.y, time, held.value, held.sensor);
     }
     return rows;
   }

@@ -119,7 +119,8 @@ export class Neighbours {
       float[0] = distances[place] = dx * dx + dy * dy + numbers[point + Point.Lag];
       tournament[leaves + place] = (floatBits[0] & ~placeMask) | place;
     }
-    for (let node = (leaves + k - 1) >> 1; node > 0; node--) tournament[node] = greater(tournament[2 * node], tournament[2 * node + 1]);
+    for (let node = (leaves + k - 1) >> 1; node > 0; node--)
+      tournament[node] = greater(tournament[2 * node], tournament[2 * node + 1]);
 
     let farthest = tournament[1];
     // Beyond this, a candidate is certainly farther than every neighbour.

@@ -97,7 +97,8 @@ export class PaneRing {
       if (numbers[middle] < this.paneNumber(start)) low = middle + 1;
       else high = middle;
     }
-    for (; low < numbers.length && numbers[low] <= this.paneNumber(end); low++) yield this.panes.get(numbers[low]) ?? [];
+    for (; low < numbers.length && numbers[low] <= this.paneNumber(end); low++)
+      yield this.panes.get(numbers[low]) ?? [];
   }
 
   private sealInbox(): void {

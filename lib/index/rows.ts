@@ -61,6 +61,12 @@ export type RowVisitor = (x: number, y: number, time: number, value: number, sen
 
 export function forEachRow({ numbers, sensors, count }: Rows, visit: RowVisitor, from = 0, to = count): void {
   for (let row = from, at = from * Field.Count; row < to; row++, at += Field.Count) {
-    visit(numbers[at + Field.X], numbers[at + Field.Y], numbers[at + Field.Time], numbers[at + Field.Value], sensors[row]);
+    visit(
+      numbers[at + Field.X],
+      numbers[at + Field.Y],
+      numbers[at + Field.Time],
+      numbers[at + Field.Value],
+      sensors[row],
+    );
   }
 }

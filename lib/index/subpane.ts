@@ -45,7 +45,8 @@ export function countWithin(subpane: Subpane, start: number, end: number): numbe
   if (subpane.first > start && subpane.last <= end) return subpane.count;
   const { numbers } = rowsOf(subpane);
   let count = 0;
-  for (let at = Field.Time; at < numbers.length; at += Field.Count) count += +(numbers[at] > start) & +(numbers[at] <= end);
+  for (let at = Field.Time; at < numbers.length; at += Field.Count)
+    count += +(numbers[at] > start) & +(numbers[at] <= end);
   return count;
 }
 
@@ -64,7 +65,8 @@ function sortByByte(from: Int32Array, to: Int32Array, count: number, shift: numb
 /** Leaves `bucket << 16 | row` in `order`, sorted, and returns the number of buckets. */
 function sortByBucket({ numbers, count }: Rows, buckets: Buckets): number {
   for (let row = 0, at = 0; row < count; row++, at += Field.Count) {
-    order[row] = (bucketRow(buckets, numbers[at + Field.Y]) << 24) | (bucketColumn(buckets, numbers[at + Field.X]) << 16) | row;
+    order[row] =
+      (bucketRow(buckets, numbers[at + Field.Y]) << 24) | (bucketColumn(buckets, numbers[at + Field.X]) << 16) | row;
   }
   sortByByte(order, halfSorted, count, 16);
   sortByByte(halfSorted, order, count, 24);
@@ -77,7 +79,14 @@ function sortByBucket({ numbers, count }: Rows, buckets: Buckets): number {
 export function seal(rows: Rows, buckets: Buckets, memory: SharedMemory): Subpane {
   const { count, numbers: source, sensors: sourceSensors } = rows;
   const runs = sortByBucket(rows, buckets);
-  const subpane = { memory: memory.take(count * (ROW_BYTES + 4) + runs * 4), count, runs, first: 0, last: 0, holders: 1 };
+  const subpane = {
+    memory: memory.take(count * (ROW_BYTES + 4) + runs * 4),
+    count,
+    runs,
+    first: 0,
+    last: 0,
+    holders: 1,
+  };
   const { numbers, sensors, runs: runEnds } = rowsOf(subpane);
   let [first, last] = [Infinity, -Infinity];
   for (let i = 0, run = -1, previous = -1; i < count; i++) {

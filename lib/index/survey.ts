@@ -20,7 +20,15 @@ export function surveySensors(snapshot: Snapshot, centre: number, most: number):
     const hash = mix(sensor === ANONYMOUS ? mixNumber(mixNumber(0, x), y) : mix(0, sensor), 0) >>> 2;
     if (hash >= limit) return;
     const best = bySensor.get(hash);
-    if (best && (Math.abs(time - centre) - Math.abs(best[2] - centre) || best[2] - time || x - best[0] || y - best[1] || value - best[3]) >= 0) return;
+    if (
+      best &&
+      (Math.abs(time - centre) - Math.abs(best[2] - centre) ||
+        best[2] - time ||
+        x - best[0] ||
+        y - best[1] ||
+        value - best[3]) >= 0
+    )
+      return;
     bySensor.set(hash, [x, y, time, value, sensor]);
     while (bySensor.size > most) {
       limit = Math.floor(limit * 0.6);

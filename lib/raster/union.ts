@@ -39,7 +39,9 @@ export class GridUnion {
     if (assembly.received.add(index).size < count) return undefined;
     this.assemblies.delete(id);
     const { frames } = assembly;
-    return frames.length === 1 ? frame : { kind: "movie", start: frames[0].start, end: frames[frames.length - 1].end, frames };
+    return frames.length === 1
+      ? frame
+      : { kind: "movie", start: frames[0].start, end: frames[frames.length - 1].end, frames };
   }
 
   /** Gives up the windows that have had no tile since `time`. */
@@ -69,7 +71,8 @@ export class GridUnion {
 /** Checks that a message's payload is a tile. */
 export function asTile(payload: unknown): Tile {
   const tile = payload as Partial<Tile> | null | undefined;
-  if (tile?.kind === "tile" && tile.parts && tile.header && tile.bands?.value instanceof Uint8Array) return tile as Tile;
+  if (tile?.kind === "tile" && tile.parts && tile.header && tile.bands?.value instanceof Uint8Array)
+    return tile as Tile;
   throw new InputError("msg.payload is not a tile from an interpolator");
 }
 

@@ -10,7 +10,8 @@ b,2024-05-01T10:20:00Z,1.5,0.5,3
 b,2024-05-01T15:30:00Z,1.5,0.5,5
 c,2024-05-01T15:30:00Z,99,0.5,5
 `;
-const raster = (...flags) => runCli(["raster", "-", "--extent", "0,0,2,1", "--cell", "1", "--format", "asc", ...flags], { input });
+const raster = (...flags) =>
+  runCli(["raster", "-", "--extent", "0,0,2,1", "--cell", "1", "--format", "asc", ...flags], { input });
 
 describe("spatial-field raster", () => {
   it("writes a file for each window that holds a reading, and counts the rejects", async () => {
@@ -18,7 +19,14 @@ describe("spatial-field raster", () => {
     const { status, stderr } = await raster("--window", "1h", "--out", out);
     assert.equal(status, 0, stderr);
     const files = readdirSync(out).sort();
-    assert.deepEqual(files.map((name) => parseAsc(readFileSync(join(out, name), "utf8")).cells), [[1, 1], [3, 3], [5, 5]]);
+    assert.deepEqual(
+      files.map((name) => parseAsc(readFileSync(join(out, name), "utf8")).cells),
+      [
+        [1, 1],
+        [3, 3],
+        [5, 5],
+      ],
+    );
     assert.match(stderr, /outside-region/);
   });
 

@@ -19,14 +19,26 @@ const cases = {
   safecast_middle: ["safecast_2012.csv", { ...safecast, centre: "middle", k: 4, power: 3, anisotropy: 2 }],
   germany_pm10: [
     "germany_pm10_2005.csv",
-    { crs: "EPSG:32632", extent: "280000,5230000,930000,6110000", cell: "10km", window: "7d", at: "2005-03-01T00:00:00Z", k: 12, anisotropy: "1d=100km" },
+    {
+      crs: "EPSG:32632",
+      extent: "280000,5230000,930000,6110000",
+      cell: "10km",
+      window: "7d",
+      at: "2005-03-01T00:00:00Z",
+      k: 12,
+      anisotropy: "1d=100km",
+    },
   ],
-  meuse_radius: ["meuse_zinc.csv", { crs: "plan", extent: "178400,329600,181600,333800", cell: 40, k: "all", radius: 300.5 }],
+  meuse_radius: [
+    "meuse_zinc.csv",
+    { crs: "plan", extent: "178400,329600,181600,333800", cell: 40, k: "all", radius: 300.5 },
+  ],
 };
 
 function assertMatches(text, name) {
   const [actual, expected] = [text, readFileSync(dataPath("expected", `${name}.asc`), "utf8")].map(parseAsc);
-  for (const key of ["ncols", "nrows", "xllcorner", "yllcorner", "cellsize"]) assert.equal(actual.header[key], expected.header[key], key);
+  for (const key of ["ncols", "nrows", "xllcorner", "yllcorner", "cellsize"])
+    assert.equal(actual.header[key], expected.header[key], key);
   assertCells(actual.cells, expected.cells, 1e-5, 0);
 }
 
@@ -41,7 +53,15 @@ describe("rasters of real data, against gstat", () => {
     });
 
     it(`${name}: the command line's GeoTIFF, as GDAL reads it`, async () => {
-      const { stdout } = await runCli(["raster", dataPath(file), ...flags, "--format", "geotiff", "--out", scratchFolder()]);
+      const { stdout } = await runCli([
+        "raster",
+        dataPath(file),
+        ...flags,
+        "--format",
+        "geotiff",
+        "--out",
+        scratchFolder(),
+      ]);
       const gdal = (program, ...args) => execFileSync(findProgram(program), args, { encoding: "utf8" });
       const path = stdout.trim();
       gdal("gdal_translate", "-q", "-of", "AAIGrid", path, `${path}.asc`);
@@ -53,7 +73,16 @@ describe("rasters of real data, against gstat", () => {
 
   it("safecast_end: a flow with two clones, fed through Mosquitto", async () => {
     const broker = await startMosquitto();
-    const query = { type: "field-interpolator", index: "index", window: "2h", slide: "30min", k: 8, anisotropy: 1, repeats: "all", wires: [["union"]] };
+    const query = {
+      type: "field-interpolator",
+      index: "index",
+      window: "2h",
+      slide: "30min",
+      k: 8,
+      anisotropy: 1,
+      repeats: "all",
+      wires: [["union"]],
+    };
     const red = await startNodeRed({
       flows: [
         { id: "index", type: "field-index", ...japan, clock: "replay" },
@@ -61,13 +90,19 @@ describe("rasters of real data, against gstat", () => {
         { id: "adapter", type: "field-sensor-adapter", index: "index", wires: [["one", "two"]] },
         { ...query, id: "one", share: "1/2" },
         { ...query, id: "two", share: "2/2" },
-        ...chain({ id: "union", type: "field-grid-union" }, { id: "writer", type: "field-raster-writer", format: "asc" }, sink("out")),
+        ...chain(
+          { id: "union", type: "field-grid-union" },
+          { id: "writer", type: "field-raster-writer", format: "asc" },
+          sink("out"),
+        ),
       ],
     });
     const client = await mqtt.connectAsync(broker.url);
     try {
       await red.statuses("in").next(({ fill }) => fill === "green");
-      const rows = parse(readFileSync(dataPath("safecast_2012.csv")), { columns: true }).sort((a, b) => a.time.localeCompare(b.time));
+      const rows = parse(readFileSync(dataPath("safecast_2012.csv")), { columns: true }).sort((a, b) =>
+        a.time.localeCompare(b.time),
+      );
       await Promise.all(rows.map((row) => client.publishAsync("readings", JSON.stringify(row), { qos: 1 })));
       const { payload } = await red.messages("out").next(({ filename }) => /2012-?03-?03T05-?30/.test(filename));
       assertMatches(Buffer.from(payload).toString(), "safecast_end");

@@ -5,7 +5,14 @@ import { inline, testEngine, valuesOf } from "../support/engine.mjs";
 const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
 const T0 = Date.UTC(2024, 0, 1, 10);
 const region = { extent: "0,0,2,1", cell: 1 };
-const reading = (id, after, value, more) => ({ id, time: T0 + after, x: id === "b" ? 1.5 : 0.5, y: 0.5, value, ...more });
+const reading = (id, after, value, more) => ({
+  id,
+  time: T0 + after,
+  x: id === "b" ? 1.5 : 0.5,
+  y: 0.5,
+  value,
+  ...more,
+});
 /** Each raster as minutes after T0, then its cells. */
 const timeline = ({ rasters }) => rasters.map((frame) => [(frame.end - T0) / MINUTE, ...valuesOf(frame)]);
 const codes = (rejects) => rejects.map(({ code }) => code);
@@ -18,7 +25,8 @@ describe("the live clock", () => {
     field.setTime(T0 + after);
     await field.drained();
   };
-  const live = (options, parts) => (field = testEngine({ ...region, ...options }, { start: T0 + 3 * SECOND, ...parts }));
+  const live = (options, parts) =>
+    (field = testEngine({ ...region, ...options }, { start: T0 + 3 * SECOND, ...parts }));
 
   it("closes a window at its end plus the lateness, even if nothing came", async () => {
     const seen = live().watch({ window: "2min", slide: "1min" });
@@ -38,24 +46,36 @@ describe("the live clock", () => {
     assert.deepEqual(rejects[0].reading, reading("b", -5 * MINUTE, 9));
     await at(2 * MINUTE + 2000);
     await at(3 * MINUTE + 2000);
-    assert.deepEqual(timeline(seen), [[1, NaN, NaN], [2, 7, 7], [3, NaN, NaN]]);
+    assert.deepEqual(timeline(seen), [
+      [1, NaN, NaN],
+      [2, 7, 7],
+      [3, NaN, NaN],
+    ]);
   });
 
   it("rejects a reading over a minute ahead", () => {
     const rejects = live().insert([reading("a", 63 * SECOND, 1), reading("a", 64 * SECOND, 1)]);
-    assert.deepEqual(rejects.map(({ code, row }) => [code, row]), [["in-future", 1]]);
+    assert.deepEqual(
+      rejects.map(({ code, row }) => [code, row]),
+      [["in-future", 1]],
+    );
   });
 
   it("skips to the newest window when it falls behind, and counts the others", async () => {
     const { promise, resolve } = withResolvers();
-    const seen = live({}, { executor: { ...inline, run: (job, order) => promise.then(() => jobs[job](order)) } }).watch({ window: "1min" });
+    const seen = live({}, { executor: { ...inline, run: (job, order) => promise.then(() => jobs[job](order)) } }).watch(
+      { window: "1min" },
+    );
     for (const minute of [1, 2, 3, 6]) {
       field.setTime(T0 + minute * MINUTE + 2000);
       await new Promise(setImmediate);
     }
     resolve();
     await field.drained();
-    assert.deepEqual(timeline(seen).map(([minute]) => minute), [1, 6]);
+    assert.deepEqual(
+      timeline(seen).map(([minute]) => minute),
+      [1, 6],
+    );
     assert.equal(seen.query.skipped, 4);
   });
 
@@ -72,7 +92,11 @@ describe("the live clock", () => {
     assert.ok(field.engine.index.count <= 12, `${field.engine.index.count} readings held`);
   });
 
-  for (const [interval, delay, window] of [[10 * SECOND, 0, 5 * MINUTE], [HOUR, 0, 4 * HOUR], [HOUR, 2 * HOUR, 6 * HOUR]]) {
+  for (const [interval, delay, window] of [
+    [10 * SECOND, 0, 5 * MINUTE],
+    [HOUR, 0, 4 * HOUR],
+    [HOUR, 2 * HOUR, 6 * HOUR],
+  ]) {
     it(`follows sensors that report every ${interval / MINUTE} min, ${delay / MINUTE} min late, without a blink`, async () => {
       const seen = live().watch({});
       const step = Math.min(interval, MINUTE);
@@ -92,7 +116,12 @@ describe("the live clock", () => {
     await at(HOUR + 2000);
     field.insert([reading("a", HOUR + 1000, 20)], { hold: 150 * MINUTE });
     for (const hour of [2, 3, 4]) await at(hour * HOUR + 2000);
-    assert.deepEqual(timeline(seen), [[60, 10, 30], [120, 20, 30], [180, 20, 20], [240, NaN, NaN]]);
+    assert.deepEqual(timeline(seen), [
+      [60, 10, 30],
+      [120, 20, 30],
+      [180, 20, 20],
+      [240, NaN, NaN],
+    ]);
   });
 });
 
@@ -109,29 +138,45 @@ describe("the replay clock", () => {
     await field.drained();
     assert.deepEqual(timeline(seen), [[1, 1, 1]]);
     await field.engine.complete();
-    assert.deepEqual(timeline(seen), [[1, 1, 1], [2, 3, 3]]);
+    assert.deepEqual(timeline(seen), [
+      [1, 1, 1],
+      [2, 3, 3],
+    ]);
   });
 
   it("jumps over empty windows, and over readings between windows", async () => {
     const seen = replay({ window: "1s", slide: "2s" });
     field.insert([reading("a", 3000 * DAY, 3), reading("a", 0, 1), reading("a", 500, 2)]);
     await field.engine.complete();
-    assert.deepEqual(timeline(seen), [[0, 1, 1], [3000 * 1440, 3, 3]]);
+    assert.deepEqual(timeline(seen), [
+      [0, 1, 1],
+      [3000 * 1440, 3, 3],
+    ]);
   });
 
   it("closes nothing until a sequence ends", async () => {
     const seen = replay({ window: "1min" });
-    for (const minute of [9, 8, 1]) assert.deepEqual(field.insert([reading("a", minute * MINUTE, minute)], { more: minute > 1 }), []);
+    for (const minute of [9, 8, 1])
+      assert.deepEqual(field.insert([reading("a", minute * MINUTE, minute)], { more: minute > 1 }), []);
     await field.drained();
-    assert.deepEqual(timeline(seen), [[1, 1, 1], [8, 8, 8]]);
+    assert.deepEqual(timeline(seen), [
+      [1, 1, 1],
+      [8, 8, 8],
+    ]);
   });
 
   it("is not moved by one sensor that is far ahead, but by two", async () => {
     const seen = replay({ window: "5min", slide: "1min" });
     const ahead = [1, 2, 3].map((second) => reading("b", DAY + second * SECOND, 99));
-    assert.deepEqual(oneByOne([reading("a", 0, 10), ...ahead, reading("a", MINUTE, 20), reading("a", 70 * SECOND, 30)]), []);
+    assert.deepEqual(
+      oneByOne([reading("a", 0, 10), ...ahead, reading("a", MINUTE, 20), reading("a", 70 * SECOND, 30)]),
+      [],
+    );
     await field.drained();
-    assert.deepEqual(timeline(seen), [[0, 10, 10], [1, 20, 20]]);
+    assert.deepEqual(timeline(seen), [
+      [0, 10, 10],
+      [1, 20, 20],
+    ]);
     oneByOne([reading("a", HOUR, 1), reading("c", HOUR, 1)]);
     assert.deepEqual(codes(oneByOne([reading("a", 2 * MINUTE, 1)])), ["too-old"]);
   });
@@ -151,7 +196,12 @@ describe("the replay clock", () => {
       void field.engine.complete();
     }
     await field.drained();
-    assert.deepEqual(timeline(seen), [[0, 1, 1], [60, 1, 1], [0, 2, 2], [60, 2, 2]]);
+    assert.deepEqual(timeline(seen), [
+      [0, 1, 1],
+      [60, 1, 1],
+      [0, 2, 2],
+      [60, 2, 2],
+    ]);
   });
 
   it("never blends sensor types", async () => {
@@ -175,7 +225,10 @@ describe("the replay clock", () => {
     assert.deepEqual(await slide(1), [-2, -1, 0, 1]);
     assert.deepEqual(await slide(2), [2]);
     assert.deepEqual(await slide(3, reading("b", MINUTE, 50)), [1, 3]);
-    assert.deepEqual(seen.rasters.at(-1).frames.map((frame) => valuesOf(frame)[0]), [NaN, 1, 2, 3]);
+    assert.deepEqual(
+      seen.rasters.at(-1).frames.map((frame) => valuesOf(frame)[0]),
+      [NaN, 1, 2, 3],
+    );
     assert.equal(valuesOf(seen.rasters.at(-1).frames[1])[1], 50);
   });
 });

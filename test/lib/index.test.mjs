@@ -39,7 +39,8 @@ describe("a region", () => {
     [{ extent: "0,0,1e6,1e6", cell: "1" }, /cell: .*limit is 8192/],
     [{ extent: "0,0,1,1", lateness: "5" }, /lateness: must be a duration with its unit/],
   ]) {
-    it(`names the bad setting in ${JSON.stringify(options)}`, () => assert.throws(() => new SpatialField(options), message));
+    it(`names the bad setting in ${JSON.stringify(options)}`, () =>
+      assert.throws(() => new SpatialField(options), message));
   }
 });
 
@@ -47,7 +48,15 @@ describe("the index", () => {
   it("says what is wrong with each unusable reading, and keeps the rest", () => {
     const field = testEngine({ bounds: "13,52,14,53", clock: "replay" });
     const good = { time: 0, lon: 13.4, lat: 52.5, value: 1 };
-    const changes = [{ value: NaN }, { value: 1e39 }, { time: 1e18 }, { lat: 91 }, { lon: 52.5, lat: 13.4 }, { lon: 0, lat: 0 }, {}];
+    const changes = [
+      { value: NaN },
+      { value: 1e39 },
+      { time: 1e18 },
+      { lat: 91 },
+      { lon: 52.5, lat: 13.4 },
+      { lon: 0, lat: 0 },
+      {},
+    ];
     const rejects = field.insert(changes.map((change) => ({ ...good, ...change })));
     assert.deepEqual(
       rejects.map(({ code }) => code),
@@ -66,7 +75,13 @@ describe("the index", () => {
   it("counts a reading once however far apart its copies come, with the id as a number or as text", async () => {
     const field = testEngine({ extent: "0,0,100,100", size: 4, clock: "replay" });
     const random = randomFrom(3);
-    const readings = Array.from({ length: 50_000 }, (_, i) => ({ id: i % 70, time: 1 + random() * 999, x: random() * 100, y: 5, value: 1 }));
+    const readings = Array.from({ length: 50_000 }, (_, i) => ({
+      id: i % 70,
+      time: 1 + random() * 999,
+      x: random() * 100,
+      y: 5,
+      value: 1,
+    }));
     field.insert(readings);
     field.insert(readings.toReversed().map((reading) => ({ ...reading, id: String(reading.id) })));
     const frame = await field.evaluate({ window: "1s" }, 1000);
@@ -79,7 +94,15 @@ describe("the index", () => {
     const { rasters } = field.watch({ window: "4s", slide: "1s", dots: 10 });
     const bytes = [];
     for (let second = 0; second < 60; second++) {
-      field.insert(Array.from({ length: 3000 }, (_, i) => ({ id: `${second}-${i}`, time: second * 1000 + 1 + i / 4, x: i / 30, y: 5, value: second })));
+      field.insert(
+        Array.from({ length: 3000 }, (_, i) => ({
+          id: `${second}-${i}`,
+          time: second * 1000 + 1 + i / 4,
+          x: i / 30,
+          y: 5,
+          value: second,
+        })),
+      );
       await field.drained();
       bytes.push(field.engine.index.bytes);
     }

@@ -2,6 +2,6 @@
 export function parseAsc(text) {
   const words = text.trim().split(/\s+/);
   const header = {};
-  while (/^[a-z_]+$/i.test(words[0])) header[words.shift().toLowerCase()] = Number(words.shift());
+  while (/^(?!nan)[a-z_]+$/i.test(words[0])) header[words.shift().toLowerCase()] = Number(words.shift());
   return { header, cells: words.map((word) => (Number(word) === header.nodata_value ? NaN : Number(word))) };
 }
