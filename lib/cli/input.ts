@@ -36,13 +36,18 @@ export async function loadInput(file: string, options: object): Promise<LoadedIn
   let skipped = 0;
 
   await readFile(file, reader, (intake) => {
-    const fatal = intake.rejects.find((reject) => isAmbiguous(reject) || reject.code === "no-header");
+    const fatal = intake.rejects.find((reject) => reject.code === "no-header");
     if (fatal) throw new InputError(`${name}: ${explain(fatal)}`);
     for (const note of intake.notes) console.error(note);
     for (const reject of intake.rejects) rejects.add(reject);
     for (const batch of intake.batches) batches.push(batch);
     skipped += intake.skipped;
   });
+
+  // A few odd cells cost only their rows. A notation that the file does not settle would spoil the map.
+  const readings = batches.reduce((sum, batch) => sum + batch.count, 0);
+  const doubt = rejects.counts().find(({ count, example }) => isAmbiguous(example) && count > readings / 10);
+  if (doubt) throw new InputError(`${name}: ${explain(doubt.example)}`);
 
   const lacking = reader.roster.lacking();
   if (lacking.length > 0) console.error(`No position for ${quoteAll(lacking)}: list them in a file for --positions.`);

@@ -1,6 +1,6 @@
 import type { ReadingBatch } from "../model/reading.js";
 import type { Input, Slices } from "./input.js";
-import type { Layout } from "./layout.js";
+import { type Layout, pathOf } from "./layout.js";
 import { MAX_WORD, SLICE } from "./limits.js";
 import type { Fields } from "./paths.js";
 import { quote, Refusal } from "./rejects.js";
@@ -11,7 +11,13 @@ const COLUMN_SLICE = 4 * SLICE;
 
 type Column = unknown[] | Float64Array;
 
-export function isColumn(given: unknown): boolean {
+/** Whether the value and at least one other part of a reading are columns. */
+export function hasColumns(record: Fields, { keyOf }: Layout): boolean {
+  const columns = Object.values(keyOf).filter((key) => isColumn(record[key]));
+  return columns.length > 1 && columns.includes(keyOf.value as string);
+}
+
+function isColumn(given: unknown): boolean {
   return Array.isArray(given) || isTyped(given);
 }
 
@@ -76,11 +82,11 @@ function batchOf(
   const [id, time, type] = [layout.id, layout.time, layout.type].map((getter) => getter?.(fields, topic));
   const sensorType = type ?? settings.sensorType;
   if (!isNumbers(x) || !isNumbers(y) || !isNumbers(value) || layout.date) return undefined;
-  if (id === undefined ? settings.idField : !isNumbers(id) && !isNames(id)) return undefined;
+  if (id === undefined ? pathOf(settings, "id") : !isNumbers(id) && !isNames(id)) return undefined;
   if (sensorType !== undefined && (typeof sensorType !== "string" || sensorType !== (settings.sensorType ?? type))) {
     return undefined;
   }
-  if (time === undefined ? retained || settings.timeField : !isNumbers(time)) return undefined;
+  if (time === undefined ? retained || pathOf(settings, "time") : !isNumbers(time)) return undefined;
   if (timeFormat && !/^[mun]?s$/.test(timeFormat)) return undefined;
 
   const times = time as Float64Array | undefined;

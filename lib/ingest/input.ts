@@ -1,18 +1,16 @@
 import { BatchBuilder, type Position, type Reading, type ReadingBatch, type Reject } from "../model/reading.js";
 import type { ReaderSettings } from "../settings/reader.js";
-import { fieldsOf, type Layout, settingOf } from "./layout.js";
+import { fieldsOf, type Layout, pathOf, settingOf } from "./layout.js";
 import type { Layouts } from "./layouts.js";
-import { MAX_POSITIONS, MAX_WORD, SLICE } from "./limits.js";
+import { isModest, MAX_POSITIONS, MAX_WORD, SLICE } from "./limits.js";
 import { measurementsOf } from "./measurements.js";
-import { NumberReader, parsePlain } from "./numbers.js";
+import { NumberReader } from "./numbers.js";
 import { isAbsent, isObject } from "./paths.js";
 import type { Positions } from "./positions.js";
 import type { Preset, Role } from "./preset.js";
 import { quote, quoteAll, Refusal, sentenceOf } from "./rejects.js";
 import type { Roster } from "./roster.js";
-import { type TimeOptions, TimeReader } from "./times.js";
-
-const CLOCK = /^\s*\d\d?:\d\d/;
+import { type TimeOptions, TimeReader, withDate } from "./times.js";
 
 /** What is known about a payload from outside it. */
 export interface Envelope {
@@ -89,7 +87,12 @@ export class Input {
   }
 
   reject({ code, reason }: Refusal, source: unknown, row?: number): void {
-    this.intake.rejects.push({ code, reason: sentenceOf(reason), source, ...(row !== undefined && { row }) });
+    this.intake.rejects.push({
+      code,
+      reason: sentenceOf(reason),
+      source: isModest(source) ? source : undefined,
+      ...(row !== undefined && { row }),
+    });
     this.records++;
   }
 
@@ -124,16 +127,17 @@ export class Input {
 
     let id = wordOf(layout.id?.(record, topic), "id");
     if (id instanceof Refusal) return id;
-    if (id === undefined && settings.idField) return this.lacks("id", layout);
+    if (id === undefined && pathOf(settings, "id")) return this.lacks("id", layout);
     const own = this.positionOf(record, layout);
     const given = positionsOnly ? undefined : layout.value?.(record, topic);
+    const fromTopic = id === undefined || settings.idField?.startsWith("topic");
     if (id === undefined && topic && (!own || given === undefined)) id = roster.sensorOf(topic);
     if (id !== undefined && ignored?.has(id)) return this.skip();
     if (given === undefined) return this.learn(id, own, record, layout);
 
     const type = wordOf(layout.type?.(record, topic), "sensor type");
     if (type instanceof Refusal) return type;
-    if (type === undefined && settings.typeField) return this.lacks("type", layout);
+    if (type === undefined && pathOf(settings, "type")) return this.lacks("type", layout);
     const sensorType = settings.sensorType ?? type;
     if (type !== undefined && type !== sensorType) {
       roster.noteOtherType(type);
@@ -146,7 +150,7 @@ export class Input {
     if (typeof time !== "number") return time;
     const position = own ?? (id === undefined ? undefined : positions.get(id)) ?? roster.unplaced(id);
     if (position instanceof Refusal) return position;
-    if (layout.keys.length === 1 && id !== undefined && topic && !type) {
+    if (fromTopic && id !== undefined && topic && !settings.typeField && !type) {
       const clash = roster.claim(id, topic);
       if (clash) return clash;
     }
@@ -208,7 +212,7 @@ export class Input {
         const time = this.times.read(given);
         const unknownZone = layout.preset?.localTime && times.live && !times.zone && this.times.zoneless;
         if (!unknownZone && !(retained && isObject(given) && "secondsFromArrival" in given)) return time;
-      } else if (settings.timeField) return this.lacks("time", layout);
+      } else if (pathOf(settings, "time")) return this.lacks("time", layout);
     }
     if (!retained) return arrival;
     return new Refusal(
@@ -249,12 +253,4 @@ function wordOf(given: unknown, what: string): string | undefined | Refusal {
   const inner = isObject(given) ? (given.id ?? given.name) : undefined;
   if (inner !== undefined && !isObject(inner)) return wordOf(inner, what);
   return new Refusal("bad-id", `the ${what} is ${quote(given)}; it must be a number or up to ${MAX_WORD} characters`);
-}
-
-/** Joins a date and a time of day. A time that is whole without the date is left alone. */
-function withDate(time: unknown, date: unknown): unknown {
-  if (date === undefined || date === null || time === undefined || time === null) return time ?? date;
-  if (isObject(date) || isObject(time) || time === "") return time;
-  const text = String(time);
-  return CLOCK.test(text) || parsePlain(text) < 240_000 ? `${String(date).trim()} ${text.trim()}` : time;
 }

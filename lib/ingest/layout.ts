@@ -10,7 +10,7 @@ const USUAL_NAMES: Record<Role, string[]> = {
   lat: ["lat", "latitude"],
   x: ["x", "easting"],
   y: ["y", "northing"],
-  time: ["timestamp", "datetime", "time", "ts", "timestamputc", "datetimeutc", "timeutc", "epoch", "t", "hour"],
+  time: ["timestamp", "datetime", "time", "ts", "timestamputc", "datetimeutc", "timeutc", "epoch"],
   date: ["date", "dateutc"],
   value: ["value", "val"],
 };
@@ -21,6 +21,12 @@ export const ROLES = Object.keys(USUAL_NAMES) as Role[];
 
 export function settingOf(role: Role): "value" | `${Exclude<Role, "value">}Field` {
   return role === "value" ? role : `${role}Field`;
+}
+
+/** The path that the user gave for a role. `none` says that there is no such field, whatever the records hold. */
+export function pathOf(settings: ReaderSettings, role: Role): string | undefined {
+  const path = settings[settingOf(role)];
+  return path === "none" ? undefined : path;
 }
 
 /** Where the parts of a reading are in all records that have the same keys. */
@@ -45,12 +51,7 @@ export function plainName(key: string): string {
 }
 
 /** Finds each role by the user's path, or else the preset's, or else the usual names. */
-export function layoutOf(
-  keys: readonly string[],
-  rows: boolean,
-  settings: Partial<ReaderSettings>,
-  preset?: Preset,
-): Layout {
+export function layoutOf(keys: readonly string[], rows: boolean, settings: ReaderSettings, preset?: Preset): Layout {
   const names = keys.map(plainName);
   const keyOf: Layout["keyOf"] = {};
 
@@ -67,14 +68,23 @@ export function layoutOf(
     const present = steps[0] === "*" || steps.some((_, at) => keys.includes(steps.slice(0, at + 1).join(".")));
     return present ? (record) => dig(record, steps) : topicGetter(path);
   };
-  const usual = (wanted: string[], role?: Role): Getter | undefined => {
-    const name = wanted.find((name) => names.includes(name));
+  const named = (wanted: string[], role?: Role): Getter | undefined => {
+    const name = wanted.find((name) => name && names.includes(name));
     return name === undefined ? undefined : cell(keys[names.indexOf(name)], role);
+  };
+  // A field that the user named for one role is not also taken for another.
+  const claimed = ROLES.map((role) => plainName(pathOf(settings, role) ?? ""));
+  const usual = (role: Role): Getter | undefined => {
+    const hour = role === "time" && names.includes("date") ? ["hour"] : [];
+    return named(
+      [...USUAL_NAMES[role], ...hour].filter((name) => !claimed.includes(name)),
+      role,
+    );
   };
   const measured = (path: string): (Getter | undefined)[] =>
     (preset?.measurements ?? []).map((holder) => find(`${holder}.${path}`));
   const chosen = (path: string, role?: Role): Getter | undefined =>
-    find(path, role) ?? find(path.replace(/^(msg\.)?payload\./, ""), role) ?? usual([plainName(path)], role);
+    find(path, role) ?? find(path.replace(/^(msg\.)?payload\./, ""), role) ?? named([plainName(path)], role);
   const nested = (role: Role): (Getter | undefined)[] => {
     const axis = ["lon", "lat", "x", "y"].indexOf(role);
     if (axis < 0 || rows) return [];
@@ -85,17 +95,17 @@ export function layoutOf(
 
   const getterOf = (role: Role): Getter | undefined => {
     const path = settings[settingOf(role)];
+    if (path === "none") return undefined;
     if (path) return firstOf([...(role === "value" ? measured(path) : []), chosen(path, role)]);
     // Naming one kind of coordinates rules out the other.
-    if ((role === "lon" || role === "lat") && settings.xField && !settings.lonField) return undefined;
+    if ((role === "lon" || role === "lat") && pathOf(settings, "x")) return undefined;
     const rule = preset?.fields?.[role];
-    if (typeof rule === "function") return firstOf([rule(find), usual(USUAL_NAMES[role], role)]);
-    if (rule?.length === 0) return undefined;
-    const own = firstOf((rule ?? []).map((path) => find(path, role)));
-    return own ?? firstOf([usual(USUAL_NAMES[role], role), ...(role === "value" ? measured(role) : nested(role))]);
+    if (Array.isArray(rule) && rule.length === 0) return undefined;
+    const own = typeof rule === "function" ? [rule(find)] : (rule ?? []).map((path) => find(path, role));
+    return firstOf([...own, usual(role), ...(role === "value" ? measured(role) : nested(role))]);
   };
 
-  const lists = settings.recordsField ? [chosen(settings.recordsField)] : LIST_HOLDERS.map((name) => usual([name]));
+  const lists = settings.recordsField ? [chosen(settings.recordsField)] : LIST_HOLDERS.map((name) => named([name]));
   const getters = Object.fromEntries(ROLES.map((role) => [role, getterOf(role)])) as Record<Role, Getter | undefined>;
   return { ...getters, keys, keyOf, rows, preset, lists: lists.filter((getter) => getter !== undefined) };
 }

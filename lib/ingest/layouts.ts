@@ -45,7 +45,9 @@ export class Layouts {
   private create(keys: string[], rows: boolean, known?: Preset, settings = this.settings): Layout {
     const marked = (preset: Preset): boolean =>
       preset.marks?.some((marks) => marks.every((mark) => keys.includes(mark))) ?? false;
-    return layoutOf(keys, rows, settings, known ?? this.presets.find(marked));
+    // A whole plain reading stays one, whatever else it carries.
+    const plain = ["id", "value"].every((key) => keys.includes(key)) && (keys.includes("lon") || keys.includes("x"));
+    return layoutOf(keys, rows, settings, known ?? (plain ? undefined : this.presets.find(marked)));
   }
 }
 

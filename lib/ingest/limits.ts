@@ -15,3 +15,15 @@ export const MAX_POSITIONS = 1_000_000;
 
 /** Records read before the caller gets a turn: a few milliseconds' work. */
 export const SLICE = 2048;
+
+/** Whether data is small and shallow enough to pass on in a reject, where it may be copied or printed. */
+export function isModest(data: unknown): boolean {
+  let visits = 0;
+  const fits = (part: unknown, depth: number): boolean =>
+    visits++ < MAX_FIELDS &&
+    (typeof part !== "object" ||
+      part === null ||
+      ArrayBuffer.isView(part) ||
+      (depth < MAX_DEPTH && Object.values(part).every((child) => fits(child, depth + 1))));
+  return fits(data, 0);
+}

@@ -1,6 +1,6 @@
-import { isColumn, readColumns } from "./columns.js";
+import { hasColumns, readColumns } from "./columns.js";
 import type { Input, Slices } from "./input.js";
-import type { Layout } from "./layout.js";
+import { hasPosition, type Layout, ROLES } from "./layout.js";
 import { MAX_DEPTH, MAX_FIELDS } from "./limits.js";
 import { type Fields, isObject } from "./paths.js";
 import type { Preset } from "./preset.js";
@@ -51,10 +51,11 @@ function readItem(input: Input, item: unknown, place: Place, row?: number): Slic
   const layout = input.reader.layouts.ofObject(keys, place.preset);
   const { preset } = layout;
   if (!place.unpacked) {
-    const value = layout.value?.(record, undefined);
-    const list = isObject(value) || value === undefined ? listIn(record, layout) : undefined;
-    if (list) return readList(input, list, { ...place, shared: sharedFields(record, list) });
-    if (isColumn(value) && layout.keyOf.value !== undefined) return readColumns(input, record, layout);
+    const list = layout.lists.length > 0 ? listIn(record, layout) : undefined;
+    if (list) return readList(input, list, { ...place, shared: sharedFields(input, record, layout, list) });
+    if (isObject(layout.value?.(record, undefined)) && hasColumns(record, layout)) {
+      return readColumns(input, record, layout);
+    }
     if (preset?.unpack) {
       const records = preset.unpack(record);
       const inner = { depth: place.depth, line: place.line, preset, unpacked: true };
@@ -71,8 +72,8 @@ function* readList(input: Input, list: unknown[], outer: Place): Slices {
   const place = { ...outer, depth: outer.depth + 1 };
   let items = list;
   const [first] = list;
-  if (!place.unpacked && isObject(first) && !isColumn(first)) {
-    const { preset } = input.reader.layouts.ofObject(Object.keys(first).slice(0, MAX_FIELDS), place.preset);
+  if (!place.unpacked && isRecord(first)) {
+    const { preset } = input.reader.layouts.ofObject(keysOf(first), place.preset);
     if (preset?.unpackList) {
       items = preset.unpackList(list);
       Object.assign(place, { preset, unpacked: true });
@@ -90,18 +91,30 @@ function refuse(input: Input, refusal: Refusal, source: unknown, row?: number): 
   return undefined;
 }
 
-function listIn(record: Fields, { lists }: Layout): unknown[] | undefined {
-  for (const getter of lists) {
+function listIn(record: Fields, layout: Layout): unknown[] | undefined {
+  for (const getter of layout.lists) {
     const list = getter(record, undefined);
-    if (Array.isArray(list) && (list.length === 0 || list.some((item) => isObject(item) && !Array.isArray(item)))) {
-      return list;
-    }
+    if (!Array.isArray(list)) continue;
+    const value = layout.value?.(record, undefined);
+    // A reading may carry lists of its own.
+    if (value !== undefined && !isObject(value)) return undefined;
+    if (list.length === 0 ? !layout.id && !hasPosition(layout) : list.slice(0, 100).some(isRecord)) return list;
   }
   return undefined;
 }
 
-/** An envelope's `type` is the message's, not a sensor's. */
-function sharedFields(record: Fields, list: unknown[]): Fields | undefined {
-  const entries = Object.entries(record).filter(([key, field]) => field !== list && key !== "type");
+function isRecord(item: unknown): item is Fields {
+  return isObject(item) && !Array.isArray(item);
+}
+
+/** The fields around a list that its items lack. An envelope's `type` and `name` are the message's, not a sensor's. */
+function sharedFields(input: Input, record: Fields, outer: Layout, list: unknown[]): Fields | undefined {
+  const inner = input.reader.layouts.ofObject(keysOf(list.find(isRecord) ?? {}));
+  const left = ["type", "name", ...ROLES.map((role) => inner[role] && outer.keyOf[role])];
+  const entries = Object.entries(record).filter(([key, field]) => field !== list && !left.includes(key));
   return entries.length > 0 ? Object.fromEntries(entries.slice(0, 100)) : undefined;
+}
+
+function keysOf(item: Fields): string[] {
+  return ArrayBuffer.isView(item) ? [] : Object.keys(item).slice(0, MAX_FIELDS);
 }

@@ -11,8 +11,8 @@ export interface LearnedPosition {
 
 /** Where sensors are: the user's table, and over it what messages have said since. */
 export class Positions {
-  /** Called when what `export` returns has changed. */
-  onChange?: () => void;
+  /** Called when a message has placed or moved a sensor, so that `export` has changed. */
+  onChange?: (id: string) => void;
   private readonly learned = new Map<string, Position>();
 
   constructor(private readonly table: ReadonlyMap<string, Position> = new Map()) {}
@@ -27,14 +27,8 @@ export class Positions {
     if (!known && this.learned.size >= MAX_POSITIONS) return false;
     if (same(known, position)) return true;
     this.learned.set(id, position);
-    this.onChange?.();
+    this.onChange?.(id);
     return true;
-  }
-
-  forget(): void {
-    if (this.learned.size === 0) return;
-    this.learned.clear();
-    this.onChange?.();
   }
 
   export(): LearnedPosition[] {

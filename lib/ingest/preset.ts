@@ -3,7 +3,10 @@ import type { Refusal } from "./rejects.js";
 
 export type Role = "id" | "type" | "lon" | "lat" | "x" | "y" | "time" | "date" | "value";
 
-/** Paths to try in turn, or a function that makes a getter from the getters of paths. */
+/**
+ * Paths to try before the usual names, or a function that makes a getter from the getters of paths. An empty list says
+ * that the system has no such field.
+ */
 export type FieldRule = string[] | ((find: (path: string) => Getter | undefined) => Getter | undefined);
 
 /** What is particular to one system's payloads. Whatever it leaves out is found by the usual names. */

@@ -8,7 +8,7 @@ import { MAX_TEXT, MAX_WORD } from "./limits.js";
 import { readBare, readData } from "./objects.js";
 import { isObject } from "./paths.js";
 import { Positions } from "./positions.js";
-import { explain, Refusal } from "./rejects.js";
+import { explain, quote, Refusal } from "./rejects.js";
 import { Roster } from "./roster.js";
 import { parseJson, TextInput, TOO_LARGE } from "./text.js";
 import { TimeZone } from "./zone.js";
@@ -27,7 +27,7 @@ export class Reader {
 
   /** `live` says that readings are about as old as their arrival. Throws a SettingError for a bad table. */
   constructor(settings: ReaderSettings, { live = false } = {}) {
-    this.positions = new Positions(settings.positions ? tableOf(settings.positions) : undefined);
+    this.positions = new Positions(settings.positions ? parsePositions(settings.positions) : undefined);
     this.state = stateOf(settings, this.positions, live);
     this.roster = this.state.roster;
     this.decoder = new TextDecoder(settings.encoding);
@@ -117,9 +117,15 @@ function learn(table: unknown, positions: Positions): Intake {
   return gather(readPayload(new Input(state, { arrival: 0 }), entries, new TextDecoder()));
 }
 
-function tableOf(text: string): Map<string, Position> {
+/** Reads the `positions` setting. Throws a SettingError. */
+export function parsePositions(text: string): Map<string, Position> {
+  const table = new Map<string, Position>();
   const positions = new Positions();
+  positions.onChange = (id) => {
+    if (table.has(id)) throw new SettingError("positions", `${quote(id)} is listed in two places`);
+    table.set(id, positions.get(id) as Position);
+  };
   const [reject] = learn(text, positions).rejects;
   if (reject) throw new SettingError("positions", explain(reject));
-  return new Map(positions.export().map(({ id, position }) => [id, position]));
+  return table;
 }

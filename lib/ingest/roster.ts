@@ -4,6 +4,8 @@ import { quote, Refusal } from "./rejects.js";
 
 const MAX_NAMES = 1000;
 
+const lastLevel = (topic: string): string => topic.slice(topic.lastIndexOf("/") + 1);
+
 /** What a reader has found out about its sensors, to tell the user what is missing. */
 export class Roster {
   /** The types that `sensorType` filtered out. */
@@ -13,12 +15,12 @@ export class Roster {
 
   constructor(private readonly positions: Positions) {}
 
-  /** The id in a topic: the whole of it, its parent or the level that has a position. */
+  /** The id in a topic: whichever has a position of the whole, its parent and its last two levels. */
   sensorOf(topic: string): string {
     const whole = topic.slice(0, MAX_WORD).replace(/\/(position|location|gps)$/, "");
     if (this.positions.get(whole)) return whole;
-    const levels = whole.split("/");
-    return [levels.slice(0, -1).join("/"), ...levels.reverse()].find((id) => this.positions.get(id)) ?? whole;
+    const parent = whole.slice(0, Math.max(0, whole.lastIndexOf("/")));
+    return [parent, lastLevel(whole), lastLevel(parent)].find((id) => this.positions.get(id)) ?? whole;
   }
 
   /** The sensors that have sent a value and still have no position. */
@@ -39,15 +41,15 @@ export class Roster {
     if (this.otherTypes.size < MAX_NAMES) this.otherTypes.add(type);
   }
 
-  /** Bare numbers on two topics of one sensor are two quantities, which must not share a map. */
+  /** Values on `a/temperature` and on `a/humidity` are two quantities, which must not share a map. */
   claim(id: string, topic: string): Refusal | undefined {
     const first = this.topics.get(id);
     if (first === undefined && this.topics.size < MAX_POSITIONS) this.topics.set(id, topic);
-    if (first === undefined || first === topic) return undefined;
+    if (first === undefined || lastLevel(first) === lastLevel(topic)) return undefined;
     const fix = "subscribe to one, or set typeField to the level that differs, such as topic[-1]";
     return new Refusal(
       "several-topics",
-      `sensor ${quote(id)} sends numbers on ${quote(first)} and ${quote(topic)}; ${fix}`,
+      `sensor ${quote(id)} sends values on ${quote(first)} and ${quote(topic)}; ${fix}`,
     );
   }
 

@@ -1,11 +1,13 @@
 import type { Input, Slices } from "./input.js";
-import { hasPosition, type Layout, plainName, ROLES, settingOf } from "./layout.js";
+import { hasPosition, type Layout, pathOf, plainName, ROLES, settingOf } from "./layout.js";
 import { loadCsv } from "./libraries.js";
 import { MAX_FIELDS } from "./limits.js";
+import type { Role } from "./preset.js";
 import { quote, quoteAll, Refusal } from "./rejects.js";
+import { CLOCK } from "./times.js";
 
 const DELIMITERS = [",", ";", "\t", "|", " "];
-const LOOKS_LIKE_DATE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b/;
+const DATE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b/;
 
 /** The lines that a quoted cell may span. */
 const MAX_CELL_LINES = 100;
@@ -40,19 +42,32 @@ export function openTable(input: Input, lines: string[]): Table | Refusal {
   return faultOf(input, layout) ?? new Table(input, layout, delimiter, at + 1);
 }
 
-/** Takes for the time the only column of dates, and for the value the only column left over. */
+/** Gives a role that no name filled to the only column that could have it. */
 function completed(input: Input, found: Layout, rows: string[][]): Layout {
   const { settings, layouts, positionsOnly } = input.reader;
-  if (positionsOnly) return found;
-  const taken = Object.values(found.keyOf);
-  const spare = found.keys.filter((key) => key && !taken.includes(key));
-  const dates = spare.filter((key) => rows.some((row) => LOOKS_LIKE_DATE.test(row[found.keys.indexOf(key)] ?? "")));
-  const others = spare.filter((key) => !dates.includes(key));
-  const guesses: { timeField?: string; value?: string } = {};
-  if (!found.time && !found.date && !settings.timeField && dates.length === 1) guesses.timeField = dates[0];
-  if (!found.value && !settings.value && others.length === 1) guesses.value = others[0];
-  for (const [setting, key] of Object.entries(guesses)) {
-    input.intake.notes.push(`Took column ${quote(key)} as the ${setting === "value" ? "value" : "time"}.`);
+  const { notes } = input.intake;
+  const holds = (pattern: RegExp, key = ""): boolean =>
+    rows.some((row) => pattern.test(row[found.keys.indexOf(key)] ?? ""));
+  let spare = found.keys.filter((key) => key && !Object.values(found.keyOf).includes(key));
+  const guesses: Record<string, string> = {};
+  const guess = (role: Role, candidates: string[]): void => {
+    if (found[role] || settings[settingOf(role)] || candidates.length !== 1) return;
+    guesses[settingOf(role)] = candidates[0];
+    spare = spare.filter((key) => key !== candidates[0]);
+    if (!positionsOnly) notes.push(`Took column ${quote(candidates[0])} as the ${role}.`);
+  };
+  const sparesLike = (pattern: RegExp): string[] => spare.filter((key) => holds(pattern, key));
+
+  if (positionsOnly) guess("id", spare);
+  else {
+    if (settings.timeField !== "none") {
+      if (!found.time || holds(CLOCK, found.keyOf.time)) guess("date", sparesLike(DATE));
+      if (found.date || guesses.dateField) guess("time", sparesLike(CLOCK));
+    }
+    guess("value", spare);
+    if (!found.time && !found.date && !guesses.dateField && !settings.timeField && spare.length > 0) {
+      notes.push(`Found no time column. If one of ${quoteAll(spare)} is the time, set timeField.`);
+    }
   }
   return layouts.ofTable([...found.keys], { ...settings, ...guesses });
 }
@@ -64,7 +79,7 @@ function faultOf(input: Input, layout: Layout): Refusal | undefined {
     new Refusal("no-header", `${problem}; the columns are ${quoteAll(layout.keys, 30)}`);
   for (const role of ROLES) {
     const [setting, key] = [settingOf(role), layout.keyOf[role]];
-    const path = settings[setting];
+    const path = pathOf(settings, role);
     if (path && !layout[role]) return fault(`there is no column ${quote(path)}, which ${setting} names`);
     const twins = layout.keys.filter((other) => (path ? other === key : key && plainName(other) === plainName(key)));
     if (twins.length > 1) return fault(`${twins.length} columns could be the ${role}: rename one, or set ${setting}`);

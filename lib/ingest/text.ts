@@ -152,5 +152,5 @@ function isJsonLines([first, ...rest]: string[]): boolean {
     return isObject(data) && !(data instanceof Refusal);
   };
   if (rest.length === 0) return false;
-  return whole(first) || (!/^\s*\[|[[{]\s*$/.test(first) && rest.slice(0, 2).every(whole));
+  return whole(first) || (!/^\s*\[|[[{]\s*$/.test(first) && rest.filter(whole).length >= rest.length / 2);
 }

@@ -7,9 +7,10 @@ import { isObject } from "./paths.js";
 import { quote, Refusal } from "./rejects.js";
 import type { TimeZone } from "./zone.js";
 
+export const CLOCK = /^\s*\d\d?:\d\d/;
 const USUAL = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{3})?Z?$/;
 const DATE_AND_CLOCK =
-  /^(.+?)(?:(?:T|,? +|_)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? *([ap]m)? *(Z|UTC|GMT)? *(?:([+-])(\d\d?):?(\d\d)?)?)?$/i;
+  /^(.+?)(?:(?:T|,? |_)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(Z|UTC|GMT)? ?(?:([+-])(\d\d?):?(\d\d)?)?)?$/i;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)?|(\d\d)(\d\d)(\d\d)$)/;
 const COMPACT_DAY = /^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d(\d{4})?$/;
 const NAMED_MONTHS = ["d MMM yyyy", "d MMMM yyyy", "MMM d yyyy", "MMMM d yyyy"];
@@ -87,7 +88,7 @@ export class TimeReader {
     if (typeof given !== "string" || given.length > MAX_WORD) return NaN;
     if (USUAL.test(given)) return this.fromUsual(given);
     const number = parsePlain(given.trim().replace(",", "."));
-    return Number.isNaN(number) ? this.fromText(given.trim()) : this.fromNumber(number);
+    return Number.isNaN(number) ? this.fromText(given.trim().replace(/\s+/g, " ")) : this.fromNumber(number);
   }
 
   private fromUsual(text: string): number | Refusal {
@@ -191,4 +192,12 @@ function namedDate(text: string): number {
     if (date.isValid) return date.toMillis();
   }
   return NaN;
+}
+
+/** Joins a date and a time of day. A time that is whole without the date is left alone. */
+export function withDate(time: unknown, date: unknown): unknown {
+  if (date === undefined || date === null || time === undefined || time === null) return time ?? date;
+  if (isObject(date) || isObject(time) || time === "") return time;
+  const text = String(time);
+  return CLOCK.test(text) || parsePlain(text) < 240_000 ? `${String(date).trim()} ${text.trim()}` : time;
 }

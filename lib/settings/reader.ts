@@ -78,7 +78,11 @@ export const readerSettings = {
     "The path of the sensor's id. `topic[1]` is the topic's second level.",
     "id, sensor, device…",
   ),
-  typeField: field("Type field", "The path of the sensor type.", "sensorType, type or parameter"),
+  typeField: field(
+    "Type field",
+    "The path of the sensor type, or `none` to pass over a field named type.",
+    "sensorType, type or parameter",
+  ),
   lonField: field("Longitude field", "The path of the WGS84 longitude.", "lon, lng, long or longitude"),
   latField: field("Latitude field", "The path of the WGS84 latitude.", "lat or latitude"),
   xField: field("X field", "The path of x, in the metres of the CRS.", "x or easting"),

@@ -1,3 +1,4 @@
+import { parsePositions } from "../../lib/ingest/reader.js";
 import { readerSettings } from "../../lib/settings/reader.js";
 import { text } from "../../lib/settings/types.js";
 import type { NodeDefinition } from "../shared/definition.js";
@@ -18,5 +19,8 @@ export const definition = {
       advanced: true,
       multiline: true,
     },
+  },
+  check({ positions }) {
+    if (positions) parsePositions(String(positions));
   },
 } satisfies NodeDefinition;

@@ -6,7 +6,10 @@ const MAX_OPEN = 1000;
 
 interface Parts {
   id?: unknown;
+  index?: number;
   count?: number;
+  /** The sequence that this one was split from. */
+  parts?: Parts;
   /** What the pieces of a text were split at. */
   ch?: unknown;
 }
@@ -30,8 +33,10 @@ export class Sequences {
 
     const sequence = this.open.get(parts.id) ?? { seen: 0 };
     sequence.count ??= parts.count;
-    const more = ++sequence.seen < (sequence.count ?? Infinity) && !message.complete;
-    if (more) this.open.set(parts.id, sequence);
+    const going = ++sequence.seen < (sequence.count ?? Infinity) && !message.complete;
+    const outer = parts.parts;
+    const more = going || (outer?.index !== undefined && outer.index + 1 !== outer.count);
+    if (going) this.open.set(parts.id, sequence);
     else this.open.delete(parts.id);
     if (this.open.size > MAX_OPEN) this.open.delete(this.open.keys().next().value);
 
@@ -40,7 +45,7 @@ export class Sequences {
     if (!isLine && !isChunk) return { slices: this.reader.slices(payload, envelope), more };
     sequence.text ??= this.reader.openText(envelope);
     const piece = isLine ? `${payload}\n` : ((payload ?? "") as string | Buffer);
-    return { slices: readPiece(sequence.text, piece, more), more };
+    return { slices: readPiece(sequence.text, piece, going), more };
   }
 
   clear(): void {

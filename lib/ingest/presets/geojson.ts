@@ -15,6 +15,7 @@ export const geojson: Preset = {
     const features: unknown[] = Array.isArray(payload.features) ? payload.features : [payload];
     return features.map((feature) => (isObject(feature) ? recordOf(feature, projected) : feature));
   },
+  measurements: ["properties"],
   fields: { lon: ["geometry.lon"], lat: ["geometry.lat"], x: ["geometry.x"], y: ["geometry.y"] },
 };
 
@@ -23,7 +24,7 @@ function recordOf({ id, geometry, properties }: Fields, projected: boolean): Fie
   if (type !== "Point") return new Refusal("bad-position", `the feature is a ${quote(type)}; a reading needs a Point`);
   const [x, y]: unknown[] = Array.isArray(coordinates) ? coordinates : [];
   return {
-    id,
+    ...(id !== undefined && { id }),
     ...(isObject(properties) && properties),
     properties,
     geometry: projected ? { x, y } : { lon: x, lat: y },

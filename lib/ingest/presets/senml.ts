@@ -41,8 +41,8 @@ function resolve(pack: unknown[]): unknown[] {
       continue;
     }
     const type = (textOf(bn) && name) || unit;
-    const time = seconds < RELATIVE_BELOW ? { secondsFromArrival: seconds } : seconds;
-    const record = { id, type, time, lon: undefined, lat: undefined, value, named: { [type]: value } };
+    const time = seconds === 0 ? undefined : seconds < RELATIVE_BELOW ? { secondsFromArrival: seconds } : seconds;
+    const record = { id, type, time, lon: undefined, lat: undefined, value, named: { [unit]: value, [type]: value } };
     records.push(record);
     unplaced.push([record, moment]);
   }

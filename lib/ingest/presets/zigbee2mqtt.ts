@@ -1,4 +1,5 @@
 import { DAY } from "../../model/units.js";
+import { firstOf } from "../paths.js";
 import type { Preset } from "../preset.js";
 
 /** Zigbee2MQTT device states. The id is the friendly name, which may have slashes. Devices report on change. */
@@ -8,10 +9,8 @@ export const zigbee2mqtt: Preset = {
   housekeeping: /^[^/]+\/bridge\/|\/(availability|set|get)$/,
   hold: DAY,
   fields: {
-    id: () => (_, topic) => topic?.slice(topic.indexOf("/") + 1),
+    id: (find) =>
+      firstOf([find("id"), (_, topic) => topic?.slice(topic.indexOf("/") + 1), find("device.friendlyName")]),
     time: ["last_seen"],
-    // Vibration sensors and lamps have an x and a y that are no position.
-    x: [],
-    y: [],
   },
 };
