@@ -28,7 +28,7 @@ export class Figure {
     private readonly zoom: number,
   ) {
     this.inner = Math.max(MIN_WIDTH, Math.round(map.width / zoom));
-    const bar = svgBar(legend.scale, this.inner - SCALE_BAR - 2 * GAP);
+    const bar = svgBar(legend, this.inner - SCALE_BAR - 2 * GAP);
     const below = Math.round(HEADER + map.height / zoom + GAP);
     this.width = Math.round((this.inner + 2 * MARGIN) * zoom);
     this.height = Math.round((below + bar.height + GAP) * zoom);

@@ -3,9 +3,9 @@ import { Piscina } from "piscina";
 import { InputError } from "../model/errors.js";
 import { bufferOf, framesOf } from "../model/frame.js";
 import { MINUTE } from "../model/units.js";
+import { rangeOf } from "../raster/range.js";
 import type { FeatureOrder } from "./features.js";
 import { bandOf, type Encoder } from "./format.js";
-import { legendOf } from "./legend.js";
 
 let thread: Piscina | undefined;
 
@@ -14,7 +14,7 @@ function traced(shape: FeatureOrder["shape"]): Encoder {
   return async (raster, settings) => {
     const [frame] = framesOf(raster);
     const { grid, time, sensorType } = frame;
-    const { range } = legendOf([frame], settings).scale;
+    const range = rangeOf([frame], settings, settings.band);
     const order: FeatureOrder = { shape, grid, time, sensorType, cells: bandOf(frame, settings.band), settings, range };
     thread ??= new Piscina({
       filename: join(__dirname, "features.js"),

@@ -2,6 +2,7 @@ import type { Frame } from "../model/frame.js";
 import { rangeOf } from "../raster/range.js";
 import { ColourScale } from "../raster/scale.js";
 import type { WriterSettings } from "../settings/writer.js";
+import { bandOf } from "./format.js";
 import { escapeMarkup } from "./markup.js";
 
 const MAX_TEXT = 200;
@@ -14,6 +15,8 @@ export interface Legend {
   scale: ColourScale;
   title: string;
   unit: string;
+  /** Whether there are values below, and above, the ends of a smooth scale. */
+  clipped: [below: boolean, above: boolean];
 }
 
 /** One scale for all the frames, with its heading. */
@@ -21,7 +24,16 @@ export function legendOf(frames: Frame[], settings: WriterSettings): Legend {
   const { band, title } = settings;
   const scale = new ColourScale(settings, rangeOf(frames, settings, band));
   const subject = band === "value" ? frames[0].sensorType : band;
-  return { scale, title: (title ?? subject ?? "").slice(0, MAX_TEXT), unit: scale.unit.slice(0, MAX_TEXT) };
+  const clipped: Legend["clipped"] = [false, false];
+  const [min, max] = scale.range.map(Math.fround);
+  for (const frame of settings.legend && !scale.breaks ? frames : []) {
+    const cells = bandOf(frame, band);
+    for (let i = 0; i < cells.length; i++) {
+      if (cells[i] < min) clipped[0] = true;
+      else if (cells[i] > max) clipped[1] = true;
+    }
+  }
+  return { scale, clipped, title: (title ?? subject ?? "").slice(0, MAX_TEXT), unit: scale.unit.slice(0, MAX_TEXT) };
 }
 
 /** About how wide text is. Fonts differ, so this errs on the wide side. */
@@ -52,14 +64,20 @@ export function svgHeading({ title, unit }: Legend, size: number, width: number)
   return `<text font-size="${size}">${heading}${after}</text>`;
 }
 
-/** The colour bar with its labels, from the origin rightwards and down. */
-export function svgBar(scale: ColourScale, width: number): { svg: string; height: number } {
+/** The colour bar with its labels, from the origin rightwards and down. An end that values pass is pointed. */
+export function svgBar({ scale, clipped }: Legend, width: number): { svg: string; height: number } {
   const steps = scale.table.length / 4;
   const bar = Array.from({ length: steps }, (_, i) => {
     // Each step reaches to the bar's end and is covered by the next, which leaves no seams.
     const x = Math.round((i * width) / steps);
     return `<rect x="${x}" width="${width - x}" height="${BAR_HEIGHT}" fill="${scale.colourAt((i + 0.5) / steps)}"/>`;
   });
+  const tips = [0, 1]
+    .filter((end) => clipped[end])
+    .map(
+      (end) =>
+        `<path d="M${end * width} 0v${BAR_HEIGHT}l${end ? 9 : -9} ${-BAR_HEIGHT / 2}z" fill="${scale.colourAt(end)}"/>`,
+    );
   let free = -Infinity;
   const ticks = scale.ticks(Math.min(6, width / 60)).map(({ position, label }) => {
     const x = Math.min(Math.round(position * width), width - 1) + 0.5;
@@ -77,7 +95,7 @@ export function svgBar(scale: ColourScale, width: number): { svg: string; height
     lines.map((line, row) => svgText(line, (i + 0.5) * room, BAR_HEIGHT + 32 + row * 12, 10, "middle")),
   );
   const rows = Math.max(0, ...names.map((lines) => lines.length));
-  return { svg: [...bar, ...ticks, ...captions].join(""), height: BAR_HEIGHT + 20 + (rows && 3 + rows * 12) };
+  return { svg: [...bar, ...tips, ...ticks, ...captions].join(""), height: BAR_HEIGHT + 20 + (rows && 3 + rows * 12) };
 }
 
 function wrapped(text: string, size: number, width: number): string[] {

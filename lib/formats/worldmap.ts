@@ -58,7 +58,7 @@ function warpFor(grid: Grid, pixels?: number): Warp {
 }
 
 function legendHtml(legend: Legend, times: number[]): string {
-  const bar = svgBar(legend.scale, LEGEND_WIDTH);
+  const bar = svgBar(legend, LEGEND_WIDTH);
   const when = times.map((time) =>
     formatTime(time - (time % SECOND))
       .replace("T", " ")

@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { framesOf, type Raster } from "../model/frame.js";
 import { rangeOf } from "../raster/range.js";
 import { checkColours } from "../settings/colour.js";
-import type { WriterSettings } from "../settings/writer.js";
+import { type OptionsOf, parseSettings } from "../settings/declare.js";
+import { type WriterSettings, writerSettings } from "../settings/writer.js";
 import { keepNewest, replaceFile } from "./folder.js";
 import { FORMATS } from "./formats.js";
 import { Series } from "./names.js";
@@ -46,4 +47,11 @@ export class RasterWriter {
     if (out && keep) await keepNewest(out, series, files[0].name, keep);
     return files;
   }
+}
+
+export type WriterOptions = OptionsOf<typeof writerSettings>;
+
+/** The writer for programs, with settings spelled as in a flow. */
+export async function writeRaster(raster: Raster, options: WriterOptions = {}, topic?: string): Promise<RasterFile[]> {
+  return new RasterWriter(parseSettings(writerSettings, options)).write(raster, topic);
 }

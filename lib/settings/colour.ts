@@ -54,6 +54,9 @@ export type ColourSettings = SettingsOf<typeof colourSettings>;
 /** Checks the settings against each other. Throws a SettingError. */
 export function checkColours({ min, max, midpoint, log }: ColourSettings): void {
   if (min !== undefined && max !== undefined && min >= max) throw new SettingError("max", "must be above min");
+  if (midpoint !== undefined && (midpoint <= (min ?? -Infinity) || midpoint >= (max ?? Infinity))) {
+    throw new SettingError("midpoint", "must lie between min and max");
+  }
   for (const [name, value = 1] of Object.entries({ min, max, midpoint })) {
     if (log && value <= 0) throw new SettingError(name, "must be above 0 on a logarithmic scale");
   }

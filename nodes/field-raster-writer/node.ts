@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { Backlog } from "../../lib/formats/backlog.js";
 import { type RasterFile, RasterWriter } from "../../lib/formats/writer.js";
 import { InputError } from "../../lib/model/errors.js";
@@ -7,7 +8,9 @@ import { defineNode, type Message } from "../shared/runtime.js";
 import { definition } from "./definition.js";
 
 export const fieldRasterWriter = defineNode(definition, ({ RED, settings, status }) => {
-  const writer = new RasterWriter(settings);
+  // A relative folder starts where the core file nodes' paths do.
+  const { fileWorkingDirectory = "" } = RED.settings as { fileWorkingDirectory?: string };
+  const writer = new RasterWriter({ ...settings, out: settings.out && resolve(fileWorkingDirectory, settings.out) });
   const backlog = new Backlog();
   const checkName = nameChecker();
 

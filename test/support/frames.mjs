@@ -1,6 +1,4 @@
-import { RasterWriter } from "../../dist/lib/formats/writer.js";
-import { parseSettings } from "../../dist/lib/settings/declare.js";
-import { writerSettings } from "../../dist/lib/settings/writer.js";
+export { writeRaster as write } from "../../dist/lib/formats/writer.js";
 
 export const NOON = Date.parse("2024-05-01T12:00:00Z");
 
@@ -20,7 +18,3 @@ export function frameOn(grid, values, { end = NOON, bands, ...more } = {}) {
 }
 
 export const movieOf = (frames) => ({ kind: "movie", start: frames[0].start, end: frames.at(-1).end, frames });
-
-/** The files that a writer with these settings makes. */
-export const write = (raster, options, topic) =>
-  new RasterWriter(parseSettings(writerSettings, options)).write(raster, topic);

@@ -31,12 +31,11 @@ const METHODS: Partial<Record<string, [code: number, keys: Record<string, number
 type Keys = Record<number, number | [number] | string>;
 
 /** The tags that name a grid's CRS. A plan has none. */
-export async function geoKeyTags(crs: string): Promise<Tags> {
+export function geoKeyTags(crs: string): Tags {
   if (crs === PLAN) return {};
   const code = Number(/^EPSG:(\d+)$/.exec(crs)?.[1]);
-  if (code < USER_DEFINED) return packKeys({ [KEYS.modelType]: PROJECTED, [KEYS.projectedCrs]: code });
-  const definition = (code && (await import("../../geo/crs.js")).projectionOf(crs)?.definition) || crs;
-  return packKeys(standardKeys(definition) ?? citedKeys(definition));
+  if (code) return packKeys({ [KEYS.modelType]: PROJECTED, [KEYS.projectedCrs]: code });
+  return packKeys(standardKeys(crs) ?? citedKeys(crs));
 }
 
 /** The keys that any GeoTIFF reader knows, if they can say all that a proj string does. */

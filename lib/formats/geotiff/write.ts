@@ -43,7 +43,7 @@ export async function writeGeoTiff(raster: Raster): Promise<Buffer> {
     ModelTiepoint: [0, 0, 0, grid.west, grid.north, 0],
     GdalMetadata: packMetadata(contents),
     GdalNoData: "nan",
-    ...(await geoKeyTags(grid.crs)),
+    ...geoKeyTags(grid.crs),
   };
   return packTiff(tags, tiles);
 }
