@@ -42,7 +42,8 @@ export function joinDashboard({ RED, node, config, settings }: NodeContext<Setti
     { ...pick(config, LAYOUT), settings },
     {
       // Dashboard sends what this returns to every browser, so the frame is left out: it serves as the news.
-      beforeSend(message: Message): object {
+      // It is async because Node-RED reports only the error of the input listener that finishes last.
+      async beforeSend(message: Message): Promise<object> {
         if (message._client && group.getBase?.().acceptsClientConfig?.includes(node.type)) {
           throw new InputError("all browsers share one map, so it cannot take a message meant for one (msg._client)");
         }

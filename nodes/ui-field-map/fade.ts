@@ -24,8 +24,8 @@ export function fadingOf(
   for (let at = 0; at < faded.length; at++) {
     if (!(distances[at] > start)) continue;
     const share = Math.min((distances[at] / start - 1) / (FULLY_FADED - 1), 1);
-    faded[at] = ((share * (2 - share) * LEVELS) | 0) * (255 / LEVELS);
-    some = true;
+    faded[at] = ((share * share * (3 - 2 * share) * LEVELS) | 0) * (255 / LEVELS);
+    some ||= faded[at] > 0;
   }
   return some ? faded : undefined;
 }

@@ -35,7 +35,7 @@ export function addOutlines(map: LeafletMap): void {
   const layer = (
     name: "land" | "coast",
     draw: (pen: CanvasRenderingContext2D, shapes: Shapes, pixel: number) => void,
-  ) =>
+  ): Sheet =>
     new Sheet(map, name, (pen, viewport) => {
       for (const { path, x, y, side } of tilesIn(viewport)) {
         const { shapes, loaded } = tileAt(path);

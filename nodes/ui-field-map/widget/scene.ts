@@ -17,6 +17,8 @@ import type { Picture } from "./unpack.js";
 const FIT_PADDING = 12;
 /** Zooming stops when a cell is about this many pixels wide. */
 const LARGEST_CELL = 64;
+/** Of 255. From here on, the fading is explained in words. */
+const NOTICEABLE_FADE = 64;
 
 /** A frame and how to draw it. */
 export interface Showing {
@@ -36,6 +38,7 @@ export function opacityOf({ opacity, tiles }: MapSettings, { projection }: Pictu
 /** The Leaflet map of one grid, with its layers. */
 export class Scene {
   private readonly container = element("div", "canvas");
+  private readonly hint = element("div", "hint", "Faint where far from any reading");
   private readonly grid: Grid;
   private readonly surface: Surface;
   private readonly map: LeafletMap;
@@ -73,6 +76,8 @@ export class Scene {
     this.resizes.observe(container);
 
     this.addBase(settings);
+    const credit = this.surface.warp && (settings.tiles ? settings.attribution : "Natural Earth");
+    container.append(element("div", "notes", this.hint, credit && element("div", "credit", credit)));
     this.field = new FieldLayer(map, this.grid, this.surface, opacityOf(settings, first));
     this.contours = new ContourLayer(map, this.surface);
     this.dots = new DotLayer(map, this.surface);
@@ -94,6 +99,7 @@ export class Scene {
     this.field.show(picture, scale);
     this.contours.show(contours ? picture : undefined, scale);
     this.dots.show(sensors ? picture : undefined, valueScale);
+    this.hint.hidden = !picture.faded?.some((faded) => faded > NOTICEABLE_FADE);
     this.pointer.update();
   }
 
@@ -131,7 +137,7 @@ export class Scene {
     if (fitted) this.fit();
   }
 
-  private addBase({ tiles, attribution, floorPlan }: MapSettings): void {
+  private addBase({ tiles, floorPlan }: MapSettings): void {
     const { map, surface, container } = this;
     container.dataset.base = !surface.warp ? "plan" : tiles ? "tiles" : "outlines";
     control.scale({ imperial: false, maxWidth: 80 }).addTo(map);
@@ -143,8 +149,6 @@ export class Scene {
     }
     if (tiles) tileLayer(tiles, { maxNativeZoom: 18, maxZoom: 40, referrerPolicy: "origin" }).addTo(map);
     else addOutlines(map);
-    const credit = tiles ? attribution : "Natural Earth";
-    if (credit) container.append(element("div", "credit", credit));
   }
 
   private inspect(position: LatLng, slack: number): { place: Place; lines: HTMLElement[] } | undefined {
@@ -158,6 +162,6 @@ export class Scene {
     const place: Place = { ...where, value, band, time: picture.time };
     if (dot !== undefined && picture.dots)
       place.sensor = { id: picture.dots.ids[dot], value: picture.dots.columns[3][dot] };
-    return { place, lines: readoutOf(place, (picture.faded?.[cell] ?? 0) > 64, dot, this.showing) };
+    return { place, lines: readoutOf(place, (picture.faded?.[cell] ?? 0) > NOTICEABLE_FADE, dot, this.showing) };
   }
 }

@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { MapView, PAGE, useDashboard } from "../support/map.mjs";
+import { until } from "../support/wait.mjs";
+
+const EXAMPLES = [
+  {
+    name: "city-air-quality",
+    path: "air",
+    title: /PM2\.5\s*µg\/m³/,
+    sensors: 220,
+    range: [4, 160],
+    part: "categories",
+  },
+  {
+    name: "building-temperature",
+    path: "building",
+    title: /temperature\s*°C/,
+    sensors: 60,
+    range: [19, 31],
+    part: "plan",
+  },
+];
+
+describe("the map's examples, imported in the editor", () => {
+  const rig = useDashboard();
+
+  // The second joins the first, as it would for someone who tries both.
+  for (const { name, path, title, sensors, range, part } of EXAMPLES) {
+    it(`${name} shows a live map`, async () => {
+      const json = readFileSync(new URL(`../../examples/${name}.json`, import.meta.url), "utf8");
+      const editor = await rig.browser.open(rig.red.editorUrl);
+      await editor.waitForFunction(() => window.RED?.workspaces?.active());
+      await editor.evaluate((flow) => void window.RED.view.importNodes(flow, { generateIds: true }), json);
+      const deployed = editor.waitForResponse(
+        (response) => response.request().method() === "POST" && response.url().endsWith("/flows"),
+      );
+      await editor.click("#red-ui-header-button-deploy");
+      const flow = (await deployed).request().postDataJSON().flows;
+      await editor.close();
+      assert.equal(flow.filter(({ type }) => type === "ui-base").length, 1);
+
+      const url = `${rig.red.url}/dashboard/${path}`;
+      await until(async () => (await fetch(url)).ok);
+      const page = await rig.browser.open(url, PAGE);
+      const map = new MapView(page, flow.findLast(({ type }) => type === "ui-field-map").id);
+      await map.says("facts", new RegExp(`^${sensors} sensors`));
+      await map.says("title", title);
+      await map.says("state", /Live/);
+      assert.ok(await map.part(part).isVisible());
+
+      const { x, y, width, height } = await map.part("field").boundingBox();
+      const middle = [x + width / 2, y + height / 2];
+      const first = await map.valueAt(middle);
+      assert.ok(first > range[0] && first < range[1], String(first));
+      await until(async () => (await map.valueAt(middle)) !== first, "the map to change");
+      await page.close();
+    });
+  }
+});
