@@ -15,35 +15,53 @@ export function signedArea(ring: Line): number {
   return sum / 2;
 }
 
-function contains(ring: Line, [x, y]: Point): boolean {
-  let inside = false;
-  for (let i = 1; i < ring.length; i++) {
-    const [a, b] = [ring[i - 1], ring[i]];
-    if (a[1] > y !== b[1] > y && x < a[0] + ((y - a[1]) / (b[1] - a[1])) * (b[0] - a[0])) inside = !inside;
-  }
-  return inside;
-}
-
-function boxOf(ring: Line): number[] {
-  let [left, low, right, high] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const [x, y] of ring) {
-    [left, right, low, high] = [Math.min(left, x), Math.max(right, x), Math.min(low, y), Math.max(high, y)];
-  }
-  return [left, low, right, high];
+/** A line of sight westwards from a hole's westernmost point, and the first ring that it meets. */
+interface Ray {
+  hole: Line;
+  x: number;
+  y: number;
+  reach: number;
+  hit?: Line;
 }
 
 /** Sorts rings that never touch into polygons. Outer rings are those whose area has the sign of `outward`. */
 export function polygonsOf(rings: Line[], outward: 1 | -1): Polygon[] {
-  const sized = rings.map((ring) => ({ ring, area: outward * signedArea(ring) }));
-  const shells = sized
-    .filter(({ area }) => area > 0)
-    .sort((a, b) => a.area - b.area)
-    .map(({ ring }) => ({ box: boxOf(ring), polygon: [ring] }));
-  for (const { ring } of sized.filter(({ area }) => area < 0)) {
-    const [x, y] = ring[0];
-    const around = shells.filter(({ box }) => x >= box[0] && y >= box[1] && x <= box[2] && y <= box[3]);
-    // The largest is the costly one to test, and by then the only one left.
-    around.find(({ polygon }, i) => i === around.length - 1 || contains(polygon[0], ring[0]))?.polygon.push(ring);
+  const owners = new Map<Line | undefined, Polygon | undefined>();
+  const polygons: Polygon[] = [];
+  const rays: Ray[] = [];
+  for (const ring of rings) {
+    if (outward * signedArea(ring) > 0) {
+      polygons.push([ring]);
+      owners.set(ring, polygons.at(-1));
+    } else {
+      const [x, y] = ring.reduce((west, point) => (point[0] < west[0] ? point : west));
+      rays.push({ hole: ring, x, y, reach: -Infinity });
+    }
   }
-  return shells.map(({ polygon }) => polygon).reverse();
+  rays.sort((a, b) => a.y - b.y);
+  for (const ring of rings) intercept(ring, rays);
+  // A ray meets its polygon's outer ring, or one of its holes that reaches farther west.
+  for (const { hole, hit } of rays.sort((a, b) => a.x - b.x)) {
+    owners.set(hole, owners.get(hit));
+    owners.get(hole)?.push(hole);
+  }
+  return polygons;
+}
+
+/** Shortens the rays, which are in order of y, that cross a ring. */
+function intercept(ring: Line, rays: Ray[]): void {
+  for (let i = 1; i < ring.length; i++) {
+    const [low, high] = ring[i - 1][1] < ring[i][1] ? [ring[i - 1], ring[i]] : [ring[i], ring[i - 1]];
+    let first = 0;
+    for (let end = rays.length; first < end;) {
+      const middle = (first + end) >> 1;
+      if (rays[middle].y < low[1]) first = middle + 1;
+      else end = middle;
+    }
+    for (let at = first; at < rays.length && rays[at].y < high[1]; at++) {
+      const ray = rays[at];
+      const x = low[0] + ((ray.y - low[1]) / (high[1] - low[1])) * (high[0] - low[0]);
+      if (ring !== ray.hole && x < ray.x && x > ray.reach) [ray.reach, ray.hit] = [x, ring];
+    }
+  }
 }
