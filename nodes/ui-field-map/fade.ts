@@ -8,7 +8,32 @@ const FULLY_FADED = 2.5;
 /** Few enough levels to deflate well, and too many to see. */
 const LEVELS = 51;
 
-/** How far the field has faded in each cell, from 0 to 255. Nothing if it is solid everywhere. */
+/** Fading is smooth, so it is worked out for squares of cells, this many along the grid's longer side at most. */
+const MAX_SQUARES = 256;
+
+function squaresOf(grid: Grid): Grid & { side: number } {
+  const side = Math.ceil(Math.max(grid.columns, grid.rows) / MAX_SQUARES);
+  return {
+    ...grid,
+    side,
+    cell: side * grid.cell,
+    columns: Math.ceil(grid.columns / side),
+    rows: Math.ceil(grid.rows / side),
+  };
+}
+
+/** From a byte for each square to a byte for each cell. */
+export function spreadFading(grid: Grid, faded: Uint8Array): Uint8Array {
+  const { side, columns } = squaresOf(grid);
+  const cells = new Uint8Array(grid.columns * grid.rows);
+  for (let row = 0, at = 0; row < grid.rows; row++) {
+    const first = Math.floor(row / side) * columns;
+    for (let column = 0; column < grid.columns; column++) cells[at++] = faded[first + ((column / side) | 0)];
+  }
+  return cells;
+}
+
+/** How far the field has faded in each square, from 0 to 255. Nothing if it is solid everywhere. */
 export function fadingOf(
   frame: Frame,
   dots: DotColumns | undefined,
@@ -16,7 +41,9 @@ export function fadingOf(
 ): Uint8Array | undefined {
   const { grid, bands, sensors } = frame;
   if (fade === "off") return undefined;
-  const distances = bands.distance ? cellsOf(bands.distance) : dots && distancesToDots(grid, dots);
+  const distances = bands.distance
+    ? leastInSquares(grid, cellsOf(bands.distance))
+    : dots && distancesToDots(squaresOf(grid), dots);
   if (!distances) return undefined;
   const start = fade === "auto" ? reachOf(grid, sensors?.total || frame.readings) : fade;
   const faded = new Uint8Array(distances.length);
@@ -34,6 +61,20 @@ export function fadingOf(
 function reachOf(grid: Grid, sensors: number): number {
   const spacing = grid.cell * Math.sqrt((grid.columns * grid.rows) / Math.max(sensors, 1));
   return Math.max(spacing, longerSide(grid) / 16, 2 * grid.cell);
+}
+
+/** NaN for a square without data. */
+function leastInSquares(grid: Grid, cells: Float32Array): Float32Array {
+  const { side, columns, rows } = squaresOf(grid);
+  const least = new Float32Array(columns * rows).fill(NaN);
+  for (let row = 0, at = 0; row < grid.rows; row++) {
+    const first = Math.floor(row / side) * columns;
+    for (let column = 0; column < grid.columns; column++, at++) {
+      const square = first + ((column / side) | 0);
+      if (cells[at] < least[square] || Number.isNaN(least[square])) least[square] = cells[at];
+    }
+  }
+  return least;
 }
 
 /** Metres from each cell to the nearest dot, by two sweeps in which a cell tries the dots of its neighbours. */

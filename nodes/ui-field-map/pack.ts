@@ -55,5 +55,11 @@ async function packDots({ ids, total, flagged }: SensorDots, columns: DotColumns
     shrink(toPlanes(joined, joined.length)),
     shrink(Buffer.from(JSON.stringify(ids)), constants.Z_DEFAULT_STRATEGY),
   ]);
-  return { columns: numbers, ids: names, total, flagged: ids.flatMap((id, dot) => (suspects.has(id) ? [dot] : [])) };
+  return {
+    columns: numbers,
+    ids: names,
+    total,
+    totalFlagged: suspects.size,
+    flagged: ids.flatMap((id, dot) => (suspects.has(id) ? [dot] : [])),
+  };
 }

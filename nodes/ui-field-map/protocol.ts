@@ -54,7 +54,7 @@ export interface PackedFrame<Bytes = Uint8Array> extends Pick<FrameHeader, "read
   time: number;
   /** Deflated byte planes. */
   cells: Bytes;
-  /** Deflated bytes, one a cell: how far the field has faded there, from 0 to 255. Missing where nothing fades. */
+  /** The deflated bytes of `fadingOf`. Missing where nothing fades. */
   faded?: Bytes;
   dots?: {
     /** Deflated byte planes of four Float32 rows, in the order of `DotColumns`. */
@@ -64,6 +64,7 @@ export interface PackedFrame<Bytes = Uint8Array> extends Pick<FrameHeader, "read
     total: number;
     /** Positions in the list. */
     flagged: number[];
+    totalFlagged: number;
   };
 }
 

@@ -6,6 +6,7 @@ import { SECOND } from "../../lib/model/units.js";
 const MAX_CELLS = 2048 * 2048;
 /** Recent frames are dropped beyond this, whatever the `history` setting. */
 const MAX_HISTORY_BYTES = 128 * 2 ** 20;
+const LAST_DATE = 8.64e15;
 
 export interface Entry {
   /** Browsers know a frame by this. */
@@ -30,6 +31,7 @@ export class Timeline {
     if (grid.columns * grid.rows > MAX_CELLS) {
       throw new InputError(`${grid.columns}×${grid.rows} cells are too many for a browser: the limit is 2048×2048`);
     }
+    if (!frames.every((frame) => Math.abs(frame.time) <= LAST_DATE)) throw new InputError("a frame has no valid time");
     // A frame without readings may not know its type.
     const related = ({ frame }: Entry): boolean =>
       sameGrid(frame.grid, grid) && (!frame.sensorType || !sensorType || frame.sensorType === sensorType);

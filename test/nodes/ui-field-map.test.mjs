@@ -5,6 +5,7 @@ import { cellsOf } from "../../dist/lib/model/frame.js";
 import { centreX, centreY } from "../../dist/lib/model/grid.js";
 import { parseSettings } from "../../dist/lib/settings/declare.js";
 import { mapSettings } from "../../dist/lib/settings/map.js";
+import { spreadFading } from "../../dist/nodes/ui-field-map/fade.js";
 import { pack } from "../../dist/nodes/ui-field-map/pack.js";
 import { fromPlanes, toPlanes } from "../../dist/nodes/ui-field-map/planes.js";
 import { Publisher } from "../../dist/nodes/ui-field-map/publisher.js";
@@ -41,14 +42,16 @@ describe("ui-field-map", () => {
       const random = randomFrom(2);
       const readings = Array.from({ length: 12 }, () => ({ x: 120 * random() - 10, y: 60 * random(), value: 1 }));
       for (const bands of ["value", "distance"]) {
-        const frame = await rasterOf(ROOM, readings, { bands });
-        const cells = [...inflateSync((await pack(frame, "value", 10)).faded)].map((faded, at) => {
-          const [x, y] = [centreX(frame.grid, at % 64), centreY(frame.grid, at >> 6)];
-          return { faded, distance: Math.min(...readings.map((sensor) => Math.hypot(sensor.x - x, sensor.y - y))) };
-        });
+        const frame = await rasterOf({ ...ROOM, size: 301 }, readings, { bands });
+        const cells = [...spreadFading(frame.grid, inflateSync((await pack(frame, "value", 10)).faded))].map(
+          (faded, at) => {
+            const [x, y] = [centreX(frame.grid, at % 301), centreY(frame.grid, Math.floor(at / 301))];
+            return { faded, distance: Math.min(...readings.map((sensor) => Math.hypot(sensor.x - x, sensor.y - y))) };
+          },
+        );
         assert.ok(cells.every(({ faded, distance }) => distance > 10 || faded === 0));
-        assert.ok(cells.every(({ faded, distance }) => distance < 12 || faded > 0));
-        assert.ok(cells.every(({ faded, distance }) => distance < 25.1 || faded === 255));
+        assert.ok(cells.every(({ faded, distance }) => distance < 12.5 || faded > 0));
+        assert.ok(cells.every(({ faded, distance }) => distance < 25.5 || faded === 255));
         assert.equal((await pack(frame, "value", "off")).faded, undefined);
       }
     });
@@ -73,7 +76,7 @@ describe("ui-field-map", () => {
       assert.deepEqual(add(6, { grid: { ...frame.grid, west: 1 } }), [6]);
     });
 
-    it("bounds the history's memory, and refuses a grid that no browser could take", async () => {
+    it("bounds the history's memory, and refuses a frame that no browser could show", async () => {
       const timeline = new Timeline();
       const frame = await roomAt(NOON);
       const sized = (side) => ({ ...frame, grid: { ...frame.grid, columns: side, rows: side } });
@@ -81,6 +84,7 @@ describe("ui-field-map", () => {
       for (let time = 0; time < 20; time++) timeline.add({ ...large, time }, 1000, 0);
       assert.equal(timeline.entries.length, 8);
       assert.throws(() => timeline.add(sized(2049), 1, 0), /2049×2049 cells are too many/);
+      assert.throws(() => timeline.add({ ...frame, time: undefined }, 1, 0), /no valid time/);
     });
 
     it("sends a frame only to a browser that lacks it", async () => {

@@ -2,7 +2,7 @@ import type { Map as LeafletMap, Point } from "leaflet";
 import { Contours } from "../../../lib/raster/contours.js";
 import type { ColourScale } from "../../../lib/raster/scale.js";
 import { formatValue } from "../../../lib/raster/ticks.js";
-import { strokeCased } from "./ink.js";
+import { isLightAt } from "./ink.js";
 import { Sheet, type Viewport } from "./sheet.js";
 import type { Surface } from "./surface.js";
 import type { Picture } from "./unpack.js";
@@ -10,6 +10,8 @@ import type { Picture } from "./unpack.js";
 /** In pixels: the shortest line that gets a label, and the room around a label. */
 const LABELLED_LENGTH = 140;
 const LABEL_ROOM = 60;
+/** Stroking costs by the segment, and shorter ones cannot be seen. */
+const SHORTEST_STEP = 2.5;
 
 interface Contour {
   level: number;
@@ -46,25 +48,32 @@ export class ContourLayer {
   }
 
   private draw(pen: CanvasRenderingContext2D, { scale, left, top, width, height }: Viewport): void {
-    const path = new Path2D();
+    const [onLight, onDark] = [new Path2D(), new Path2D()];
     const labels: { level: number; at: Point }[] = [];
     const isFree = (at: Point): boolean =>
       Math.min(at.x, at.y, width - at.x, height - at.y) > LABEL_ROOM / 2 &&
       labels.every((label) => label.at.distanceTo(at) > LABEL_ROOM);
     for (const { level, points } of this.contours) {
       const pixels = points.map((point) => point.multiplyBy(scale).subtract([left, top]));
+      const path = this.shown && isLightAt(this.shown.scale, level) ? onLight : onDark;
       let length = 0;
-      pixels.forEach((pixel, at) => {
-        path[at === 0 ? "moveTo" : "lineTo"](pixel.x, pixel.y);
-        length += pixel.distanceTo(pixels[at - 1] ?? pixel);
-      });
+      let last = pixels[0];
+      path.moveTo(last.x, last.y);
+      for (const pixel of pixels) {
+        const step = pixel.distanceTo(last);
+        if (step < SHORTEST_STEP && pixel !== pixels.at(-1)) continue;
+        path.lineTo(pixel.x, pixel.y);
+        length += step;
+        last = pixel;
+      }
       const at = length > LABELLED_LENGTH && pixels.slice(pixels.length >> 2, -(pixels.length >> 2)).find(isFree);
       if (at) labels.push({ level, at });
     }
-    strokeCased(pen, path, "#10151c99", "#ffffff38", 0.9);
+    Object.assign(pen, { strokeStyle: "#10151c90" }).stroke(onLight);
+    Object.assign(pen, { strokeStyle: "#ffffff80" }).stroke(onDark);
 
     Object.assign(pen, { font: "600 11px sans-serif", textAlign: "center", textBaseline: "middle" });
-    Object.assign(pen, { fillStyle: "#10151c", strokeStyle: "#ffffffe6", lineWidth: 3 });
+    Object.assign(pen, { fillStyle: "#10151c", strokeStyle: "#ffffffe6", lineWidth: 3, lineJoin: "round" });
     for (const { level, at } of labels) {
       pen.strokeText(formatValue(level), at.x, at.y);
       pen.fillText(formatValue(level), at.x, at.y);

@@ -1,6 +1,6 @@
 import type { LatLng, Map as LeafletMap } from "leaflet";
 import type { ColourScale } from "../../../lib/raster/scale.js";
-import { isLight, strokeCased } from "./ink.js";
+import { isLightAt, strokeCased } from "./ink.js";
 import { Sheet, type Viewport } from "./sheet.js";
 import type { Surface } from "./surface.js";
 import type { Picture } from "./unpack.js";
@@ -96,12 +96,6 @@ export class DotLayer {
     }
     for (const dot of dots.flagged) drawFlag(pen, xOf(dot), yOf(dot), Math.max(this.radius, 3) + 4);
   }
-}
-
-function isLightAt(scale: ColourScale, value: number): boolean {
-  const { table } = scale;
-  const at = 4 * Math.min(Math.floor((scale.position(value) * table.length) / 4), table.length / 4 - 1);
-  return isLight(table[at], table[at + 1], table[at + 2]);
 }
 
 /** A ring with a slash, so that the mark does not rest on colour alone. */

@@ -16,7 +16,7 @@ const MAX_DELAY = 2 ** 31 - 1;
 
 const NOTICES: Partial<Record<State, string>> = {
   waiting: "Waiting for the first map",
-  stale: "No new map has come: this one is out of date",
+  stale: "This map is out of date",
   offline: "No connection to Node-RED",
 };
 
@@ -67,6 +67,7 @@ export class FieldMap implements Viewer {
     if (!picture || !this.scene?.suits(picture)) {
       this.scene?.destroy();
       this.scene = undefined;
+      this.player.time = undefined;
     }
     this.player.root.hidden = !view || (this.settings.history === 1 && !view.movie);
     this.toolbar.root.hidden = this.legend.root.hidden = !view;

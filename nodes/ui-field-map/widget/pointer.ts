@@ -50,6 +50,7 @@ export class Pointer {
     const { at, map, readout, cross } = this;
     const lines = at ? this.inspector.describe(at.position, SLACK[at.by]) : [];
     readout.ariaLive = at?.by === "keyboard" ? "polite" : "off";
+    map.getContainer().dataset.pointer = at?.by ?? "";
     readout.hidden = lines.length === 0;
     cross.hidden = !at || at.by === "mouse";
     fill(readout, ...lines);

@@ -38,7 +38,7 @@ export function opacityOf({ opacity, tiles }: MapSettings, { projection }: Pictu
 /** The Leaflet map of one grid, with its layers. */
 export class Scene {
   private readonly container = element("div", "canvas");
-  private readonly hint = element("div", "hint", "Faint where far from any reading");
+  private readonly hint = element("div", "hint", "Faint: far from readings");
   private readonly grid: Grid;
   private readonly surface: Surface;
   private readonly map: LeafletMap;
@@ -117,7 +117,7 @@ export class Scene {
     const zoom = Math.log2(Math.min(Math.max(room.x, 50) / width, Math.max(room.y, 50) / height));
     const closest = Math.log2((LARGEST_CELL * grid.columns) / width);
     Object.assign(map.options, {
-      minZoom: Math.min(zoom - 1, warp ? 1 : Infinity),
+      minZoom: warp ? Math.min(zoom, Math.max(zoom - 5, 1)) : zoom - 1,
       maxZoom: Math.max(closest, zoom + 1),
     });
     map.setView(map.unproject(from.add(to).divideBy(2), 0), zoom, { animate: false });

@@ -1,7 +1,7 @@
 import { type LatLngBounds, latLngBounds, type Map as LeafletMap, point, type SVGOverlay, svgOverlay } from "leaflet";
 import { element } from "./dom.js";
 
-/** How far a sheet reaches beyond the view, as a share of it, so that a short drag uncovers nothing. */
+/** How far a sheet reaches beyond the view, as a share of it, so that a drag seldom has to draw it again. */
 const PADDING = 0.15;
 
 /** The map's layers, bottom first. */
@@ -34,6 +34,7 @@ export class Sheet {
   ) {
     this.overlay = overlay(layer, this.canvas, map.getBounds()).addTo(map);
     map.on("moveend", () => this.redraw());
+    map.on("drag", () => this.overlay.getBounds().contains(map.getBounds()) || this.redraw());
   }
 
   /** Also draws it again. A hidden sheet costs nothing. */
@@ -61,7 +62,7 @@ export class Sheet {
     pen.save();
     pen.clearRect(0, 0, across, down);
     pen.scale(density, density);
-    pen.lineJoin = "round";
+    pen.lineJoin = "bevel";
     this.draw(pen, { scale: 2 ** map.getZoom(), left: from.x, top: from.y, width, height });
     pen.restore();
   }

@@ -1,18 +1,18 @@
+import { spreadFading } from "../fade.js";
 import { fromPlanes } from "../planes.js";
 import type { DotColumns, PackedFrame } from "../protocol.js";
 
 export type Packed = PackedFrame<ArrayBuffer>;
 
-export interface Dots {
+export interface Dots extends Omit<NonNullable<Packed["dots"]>, "columns" | "ids"> {
   columns: DotColumns;
   ids: string[];
-  total: number;
-  flagged: number[];
 }
 
 /** One band of a frame, ready to draw. */
 export interface Picture extends Omit<Packed, "cells" | "faded" | "dots"> {
   cells: Float32Array;
+  /** For each cell, from 0 to 255. */
   faded?: Uint8Array;
   dots?: Dots;
 }
@@ -33,7 +33,7 @@ async function unpackDots(dots: NonNullable<Packed["dots"]>): Promise<Dots> {
 export async function unpack(packed: Packed): Promise<Picture> {
   const [planes, faded, dots] = await Promise.all([
     inflate(packed.cells),
-    packed.faded && inflate(packed.faded),
+    packed.faded && inflate(packed.faded).then((squares) => spreadFading(packed.grid, squares)),
     packed.dots && unpackDots(packed.dots),
   ]);
   return { ...packed, cells: fromPlanes(planes, packed.grid.columns), faded, dots };
