@@ -22,10 +22,18 @@ export function batchOf(rows: Float64Array, from: number, to: number, shift = 0)
   return { count: chosen.length, geographic: false, x: column(0), y: column(1), time, value: column(3) };
 }
 
+export function replayEngine(size: number, threads: number, cells = size): Engine {
+  return new Engine(
+    parseSettings(engineSettings, { extent: [0, 0, size, size], size: cells, clock: "replay", lateness: 0, threads }),
+  );
+}
+
 export interface SlideJob {
   query: object;
   threads: number;
+  /** The region's side, and the number of cells along it. */
   size?: number;
+  cells?: number;
   runs?: number;
 }
 
@@ -35,11 +43,9 @@ export interface SlideJob {
  */
 export async function timeSlide(
   rows: Float64Array,
-  { query, threads, size = 512, runs = 15 }: SlideJob,
+  { query, threads, size = 512, cells = size, runs = 15 }: SlideJob,
 ): Promise<{ ms: number; raster: Raster }> {
-  const engine = new Engine(
-    parseSettings(engineSettings, { extent: [0, 0, size, size], cell: 1, clock: "replay", threads }),
-  );
+  const engine = replayEngine(size, threads, cells);
   const settings = parseSettings(querySettings, { ...PLAIN_QUERY, ...query });
   const earlier = Array.from({ length: WINDOW_TICKS / SLIDE_TICKS }, (_, i) =>
     batchOf(rows, i * SLIDE_TICKS, (i + 1) * SLIDE_TICKS),
