@@ -1,5 +1,5 @@
-// Builds what the Node-RED editor loads: dist/nodes/register.html with its icons, and resources/editor/.
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// Builds what the Node-RED editor loads: dist/nodes/register.html with its icons, and resources/editor-*.js.
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { definitions } from "../nodes/definitions.js";
@@ -7,6 +7,7 @@ import { bundleWidget } from "./bundle-widget.js";
 import { formOf, helpPageOf } from "./editor-html.js";
 
 const root = join(__dirname, "../..");
+const resources = join(root, "resources");
 const read = (path: string): string => readFileSync(join(root, path), "utf8");
 const { name: packageName } = JSON.parse(read("package.json")) as { name: string };
 
@@ -25,11 +26,13 @@ const common: BuildOptions = {
 
 async function bundle(): Promise<void> {
   const enrichments = definitions
-    .map(({ type }) => ({ in: `nodes/${type}/editor/enrich.ts`, out: type }))
+    .map(({ type }) => ({ in: `nodes/${type}/editor/enrich.ts`, out: `editor-${type}`, type }))
     .filter((entry) => existsSync(join(root, entry.in)));
-  const urls = enrichments.map(({ out }) => [out, `resources/${packageName}/editor/${out}.js`]);
+  const urls = enrichments.map(({ type, out }) => [type, `resources/${packageName}/${out}.js`]);
 
-  rmSync(join(root, "resources/editor"), { recursive: true, force: true });
+  mkdirSync(resources, { recursive: true });
+  for (const file of readdirSync(resources))
+    if (file.startsWith("editor")) rmSync(join(resources, file), { recursive: true });
   const [main] = await Promise.all([
     build({
       ...common,
@@ -39,16 +42,23 @@ async function bundle(): Promise<void> {
     }),
     build({
       ...common,
-      entryPoints: enrichments,
+      entryPoints: Object.fromEntries(enrichments.map((entry) => [entry.out, entry.in])),
       format: "esm",
       splitting: true,
       loader: { ".css": "text" },
-      outdir: "resources/editor",
+      alias: {
+        leaflet: "leaflet/dist/leaflet-src.esm.js",
+        "leaflet/dist/leaflet.css": "leaflet/dist/leaflet.css",
+        "csv-parse/sync": "csv-parse/browser/esm/sync",
+      },
+      // Beside the widget, whose code finds the outlines from its own address.
+      outdir: resources,
+      chunkNames: "editor-[hash]",
     }),
   ]);
 
   const html = [
-    `<style>${read("nodes/shared/editor/form.css")}</style>`,
+    `<style>${["form", "panels"].map((name) => read(`nodes/shared/editor/${name}.css`)).join("")}</style>`,
     ...definitions.flatMap((definition) => {
       const help = helpPageOf(definition, read(`nodes/${definition.type}/help.md`));
       return [

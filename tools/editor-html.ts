@@ -5,11 +5,8 @@ import type { NodeDefinition } from "../nodes/shared/definition.js";
 import { choicesOf, defaultOf, helpOf } from "./setting-text.js";
 
 /** Properties that Node-RED itself keeps on a node. */
-const RESERVED = new Set(
-  "id type name wires x y z d g l w h icon info inputs outputs status changed dirty valid selected moved resize users credentials".split(
-    " ",
-  ),
-);
+const RESERVED =
+  /^([a-jl-z]|id|type|name|wires|icon|info|inputs|outputs|status|changed|dirty|valid|selected|moved|resize|users|credentials)$/;
 
 const escape = (text: string): string => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 const inline = (markdown: string): string => marked.parseInline(markdown, { async: false });
@@ -22,7 +19,7 @@ export function formOf(definition: NodeDefinition): string {
     `<div class="form-row" data-setting="${name}"><label for="${prefix}-${name}">${escape(label)}</label>${control}</div>`;
 
   const settingRow = ([name, setting]: [string, Setting]): string => {
-    if (RESERVED.has(name)) throw new Error(`${definition.type}: Node-RED uses the property "${name}"; rename it`);
+    if (RESERVED.test(name)) throw new Error(`${definition.type}: Node-RED uses the property "${name}"; rename it`);
     const id = `${prefix}-${name}`;
     const control = controlOf(setting, `id="${id}" aria-describedby="${id}-note"`, definition.secrets?.includes(name));
     const note = `<div class="field-problem" role="alert"></div><div class="field-help">${inline(setting.help)}</div>`;
@@ -33,7 +30,7 @@ export function formOf(definition: NodeDefinition): string {
   const sizer = `<button type="button" class="red-ui-button" id="${prefix}-sizer"></button>`;
 
   return [
-    `<div class="field-form">`,
+    `<div class="field-form" data-type="${definition.type}">`,
     plainRow("name", "Name", `<input type="text" id="${prefix}-name" placeholder="${escape(definition.label)}">`),
     ...Object.keys(definition.uses ?? {}).map((name) => plainRow(name, capitalised(name))),
     ...(definition.widget

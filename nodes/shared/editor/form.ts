@@ -3,10 +3,11 @@ import { flag, text } from "../../../lib/settings/types.js";
 import type { NodeDefinition } from "../definition.js";
 import { problemsOf } from "./problems.js";
 import type { EditorNode } from "./red.js";
+import { isVariable } from "./settings.js";
 
 /**
  * A node adds to its generated form by exporting this, as `enrich`, from `nodes/<type>/editor/enrich.ts`. That file
- * and all it imports are fetched when the form first opens. It should import `Form` as a type only.
+ * and all it imports are fetched when the form first opens. It is a separate bundle, with its own copy of each class.
  */
 export type Enrich = (form: Form) => void | Promise<void>;
 
@@ -14,7 +15,8 @@ export type Enrich = (form: Form) => void | Promise<void>;
 export class Form {
   readonly element: JQuery;
   private readonly prefix: string;
-  private readonly reported = new Map<string, string>();
+  /** The problems given to `report`, by setting. */
+  readonly reported = new Map<string, string>();
   private readonly closing = new AbortController();
 
   constructor(
@@ -26,7 +28,6 @@ export class Form {
     for (const [name, setting] of Object.entries(definition.settings)) this.fill(name, setting);
     this.element.on("input change", () => this.showProblems());
     this.showProblems();
-    if (this.element.find(".field-advanced .field-bad").length > 0) this.element.find("details").prop("open", true);
   }
 
   /** Aborts when the form closes. */
@@ -71,9 +72,16 @@ export class Form {
 
   /** Shows a problem that the setting's type cannot see, or clears it. */
   report(name: string, problem?: string): void {
+    if (isVariable(this.get(name))) problem = undefined;
+    if (problem === this.reported.get(name)) return;
     if (problem) this.reported.set(name, problem);
     else this.reported.delete(name);
     this.showProblems();
+  }
+
+  /** All that is wrong, by setting. */
+  problems(): Map<string, string> {
+    return new Map([...problemsOf(this.definition, this.values()), ...this.reported]);
   }
 
   close(): void {
@@ -95,7 +103,7 @@ export class Form {
   }
 
   private showProblems(): void {
-    const problems = new Map([...problemsOf(this.definition, this.values()), ...this.reported]);
+    const problems = this.problems();
     const changed: string[] = [];
     for (const [name, setting] of Object.entries(this.definition.settings)) {
       const problem = problems.get(name);
@@ -105,6 +113,7 @@ export class Form {
       const idle = ["", setting.default ?? (setting.type === flag ? "false" : "")];
       if (setting.advanced && !idle.includes(this.get(name).trim())) changed.push(setting.label);
     }
+    this.element.find(".field-advanced:has(.field-bad)").prop("open", true);
     this.element.find(".field-advanced > summary span").text(changed.join(", "));
   }
 }

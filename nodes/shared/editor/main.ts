@@ -13,25 +13,44 @@ const COLOUR = "#7fc8bd";
 
 const openForms = new Map<string, Form>();
 
+/** The last form that was saved for a node. It knows of problems that only a form's heavy parts can find. */
+const savedForms = new WeakMap<EditorNode, Pick<Form, "reported"> & { values: Record<string, string> }>();
+
+function problemAt(definition: NodeDefinition, node: EditorNode, name: string): string | undefined {
+  const open = openForms.get(node.id);
+  if (open) return open.problems().get(name);
+  const saved = savedForms.get(node);
+  const current = saved && plainSettingsOf(definition).every((key) => String(node[key] ?? "") === saved.values[key]);
+  return (current && saved.reported.get(name)) || problemsOf(definition, node).get(name);
+}
+
+function plainSettingsOf({ settings, secrets }: NodeDefinition): string[] {
+  return Object.keys(settings).filter((name) => !secrets?.includes(name));
+}
+
 function propertiesOf(definition: NodeDefinition): Record<string, object> {
   const uses = { ...definition.uses, ...(definition.widget && { group: "ui-group" }) };
-  const settings = Object.entries(definition.settings).filter(([name]) => !definition.secrets?.includes(name));
-  const checked = (name: string, label: string): object => ({
+  const checked = (name: string): object => ({
     value: "",
+    label: definition.settings[name].label,
     // Node-RED takes a text as the reason only from a function of two parameters.
-    validate(this: EditorNode, value: unknown, options: { label: string }): true | string {
-      const values = { ...(openForms.get(this.id)?.values() ?? this), [name]: value };
-      const problem = problemsOf(definition, values).get(name);
-      return problem === undefined || `${options.label}: ${problem}`;
+    validate(this: EditorNode, _: unknown, { label }: { label: string }): true | string {
+      const problem = problemAt(definition, this, name);
+      return problem === undefined || `${label}: ${problem}`;
     },
-    label,
   });
   return {
     name: { value: "" },
     ...Object.fromEntries(Object.entries(uses).map(([name, type]) => [name, { type, required: true, label: name }])),
     ...(definition.widget && { order: { value: 0 }, width: { value: 0 }, height: { value: 0 } }),
-    ...Object.fromEntries(settings.map(([name, { label }]) => [name, checked(name, label)])),
+    ...Object.fromEntries(plainSettingsOf(definition).map((name) => [name, checked(name)])),
   };
+}
+
+/** Config nodes are chosen from a list, where those without a name are told apart by their first setting. */
+function labelOf(definition: NodeDefinition, node: EditorNode): string {
+  const first = definition.config && plainSettingsOf(definition).find((name) => node[name]);
+  return node.name || (first ? `${definition.label} ${String(node[first]).slice(0, 40)}` : definition.label);
 }
 
 /** Dashboard's picker needs a group's width, which a subflow does not know; there the numbers are typed. */
@@ -59,6 +78,7 @@ function closeForm(this: EditorNode): void {
 }
 
 for (const definition of definitions) {
+  const { k, ...defaults } = propertiesOf(definition);
   RED.nodes.registerType(definition.type, {
     category: definition.config ? "config" : "spatial field",
     ...(!definition.config && {
@@ -69,11 +89,11 @@ for (const definition of definitions) {
       outputs: definition.outputs.length,
       outputLabels: definition.outputs,
     }),
-    defaults: propertiesOf(definition),
+    defaults,
     ...(definition.secrets && { credentials: credentialsOf(definition) }),
     paletteLabel: definition.label,
     label(this: EditorNode): string {
-      return this.name || definition.label;
+      return labelOf(definition, this);
     },
     labelStyle(this: EditorNode): string {
       return this.name ? "node_label_italic" : "";
@@ -87,8 +107,19 @@ for (const definition of definitions) {
         RED.notify($("<p>").text(`Part of this form did not load: ${messageOf(error)}`), "warning");
       });
     },
-    oneditsave: closeForm,
+    oneditsave(this: EditorNode): void {
+      const form = openForms.get(this.id);
+      if (!form) return;
+      const values = form.values();
+      savedForms.set(this, { values, reported: form.reported });
+      // Node-RED compares with ==, and would keep a 0 that has been cleared.
+      for (const name of plainSettingsOf(definition)) if (this[name] === 0 && values[name] === "") this[name] = "";
+      closeForm.call(this);
+    },
     oneditcancel: closeForm,
     oneditdelete: closeForm,
   });
+  // Registration drops every one-letter property, to keep them for Node-RED's future use. It has no use for `k`,
+  // which is the setting's name everywhere else, and a flow would lose its value on the next deploy.
+  if (k) defaults.k = k;
 }

@@ -14,6 +14,7 @@ interface Editor {
     node(id: unknown): EditorNode | null | undefined;
     subflow(id: unknown): object | undefined;
     filterNodes(filter: { type: string }): EditorNode[];
+    getAllUpstreamNodes(node: EditorNode): EditorNode[];
   };
   settings: { apiRootUrl?: string };
   notify(text: string | JQuery, type: "error" | "warning"): void;
