@@ -1,4 +1,5 @@
 import { subscribe } from "../../lib/engine/clones.js";
+import { roomToWrite } from "../../lib/formats/backlog.js";
 import { formatDuration } from "../../lib/model/units.js";
 import { engineOf } from "../field-index/lookup.js";
 import { defineNode } from "../shared/runtime.js";
@@ -18,6 +19,7 @@ export const fieldInterpolator = defineNode(definition, (context) => {
         const skipped = query.skipped > 0 ? `, ${query.skipped} skipped` : "";
         const text = `${readings.toLocaleString("en")} readings in ${formatDuration(query.window)}, ${Math.round(milliseconds)} ms${skipped}`;
         status({ fill: readings > 0 && !skipped ? "green" : "yellow", shape: "dot", text });
+        return engine.settings.clock === "replay" ? roomToWrite() : undefined;
       },
       fail,
     },
