@@ -79,11 +79,11 @@ async function startNodeRed(server: HttpServer, uiPort: number, userDir: string)
 }
 
 async function main(): Promise<void> {
-  let stopFlow: (() => Promise<void>) | undefined;
+  let stopFlow = (): Promise<void> => Promise.resolve();
   let stopping: Promise<void> | undefined;
   // npm passes Ctrl-C on, so the signal can come twice.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-    process.on(signal, () => (stopping ??= Promise.resolve(stopFlow?.()).finally(() => process.exit())));
+    process.on(signal, () => (stopping ??= stopFlow().finally(() => process.exit())));
   }
 
   const { Aedes } = await import("aedes");

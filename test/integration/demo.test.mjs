@@ -121,7 +121,7 @@ describe("npm start", () => {
       error += Math.abs(cells[i] - value);
       total += value;
     }
-    assert.ok(error / total < 0.35, `the map is off by ${error / total} of the field`);
+    assert.ok(error / total < 0.25, `the map is off by ${error / total} of the field`);
   });
 
   it("opens the editor on a valid flow, with no tour and no question about telemetry", async () => {
