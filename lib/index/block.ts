@@ -99,6 +99,7 @@ export class Block {
   /** Copies the candidates among list[from, to) to `out`, which is `from` or beyond `to`, and returns their end. */
   sift(from: number, to: number, out: number): number {
     const list = this.neighbours.reserve(out + to - from);
+    if (this.northWest === Infinity) return this.siftByRadius(from, to, out);
     const { numbers } = this.neighbours.points;
     const { west, east, south, north, northWest, northEast, southWest, southEast } = this;
     let end = out;
@@ -119,14 +120,14 @@ export class Block {
         +(toWest + toSouth <= southWest) |
         +(toEast + toSouth <= southEast);
     }
-    return northWest < Infinity ? end : this.siftByRadius(out, end);
+    return end;
   }
 
-  private siftByRadius(from: number, to: number): number {
+  private siftByRadius(from: number, to: number, out: number): number {
     const { list } = this.neighbours;
     const { numbers } = this.neighbours.points;
     const { west, east, south, north, reach } = this;
-    let end = from;
+    let end = out;
     for (let i = from; i < to; i++) {
       const point = (list[end] = list[i]);
       end += +(

@@ -1,4 +1,5 @@
 import { BUCKET_KEYS, bucketNorth, type Buckets, bucketWest } from "./buckets.js";
+import { Piles } from "./piles.js";
 import { Point, Points } from "./points.js";
 import { Repeats } from "./repeats.js";
 import { Field, grown } from "./rows.js";
@@ -12,6 +13,8 @@ export interface Viewpoint {
   /** Milliseconds per metre. */
   anisotropy: number;
   repeats: "nearest" | "all";
+  /** No search will want more neighbours than this. */
+  k?: number;
 }
 
 /** Offsets in a column's record. The box holds its points. */
@@ -62,6 +65,7 @@ export class Cuboid {
   private readonly columnOfBucket = new Int32Array(BUCKET_KEYS);
   private columnCount = 0;
   private readonly repeats = new Repeats(this.points);
+  private readonly piles = new Piles(this.points);
 
   open({ buckets, subpanes, held, start, end }: Snapshot, viewpoint: Viewpoint): void {
     const { centre, anisotropy } = viewpoint;
@@ -143,6 +147,7 @@ export class Cuboid {
     for (let run = this.firstRun[bucket]; run !== NONE; run = runs[run + 3]) rows += runs[run + 2] - runs[run + 1];
     points.reserve(rows);
     if (thinning) repeats.begin(rows, this.buckets, this.viewpoint.centre);
+    else this.piles.begin(rows, this.viewpoint.k ?? Infinity, this.buckets);
     let cell = 0;
     for (let run = this.firstRun[bucket]; run !== NONE; run = runs[run + 3]) {
       const layer = layers[runs[run]];
@@ -150,6 +155,7 @@ export class Cuboid {
       while (cell <= layer.timeCell) starts[base + cell++] = from;
       this.read(layer, runs[run + 1], runs[run + 2]);
       if (thinning) repeats.drop(from);
+      else this.piles.drop(from);
     }
     while (cell <= timeCells) starts[base + cell++] = points.end;
     this.measure(bucket, column, starts[base]);
@@ -161,7 +167,9 @@ export class Cuboid {
     const { numbers, times, sensors } = points;
     const { centre, anisotropy } = this.viewpoint;
     let point = points.end;
-    for (let row = from; row < to; row++) {
+    // Rows are mostly in time order, and the nearest in time should come first.
+    const step = rows[(from << 2) + Field.Time] < centre ? -1 : 1;
+    for (let row = step > 0 ? from : to - 1, left = to - from; left > 0; left--, row += step) {
       const at = row << 2;
       const time = rows[at + Field.Time];
       if (time <= start || time > end) continue;

@@ -35,6 +35,8 @@ export class Neighbours {
    */
   private readonly tournament: Int32Array;
   private readonly placeMask: number;
+  /** Whether the radius mattered last time, as it then probably will again. */
+  private clipped = false;
   /** k as an integer. */
   private readonly places: number;
 
@@ -57,8 +59,14 @@ export class Neighbours {
   /** Finds the neighbours among the candidates in [from, to). */
   choose(from: number, to: number): void {
     this.first = from;
-    const inReach = this.reach < Infinity || to - from <= this.k ? this.takeAll(from, to) : to;
-    if (inReach - from > this.k) this.compete(from, inReach);
+    if (to - from > this.k && !this.clipped) {
+      // Away from the edge of the radius, the k nearest of all are within it anyway.
+      this.compete(from, to);
+      if (this.worst <= this.reach || this.allInReach()) return;
+    }
+    const inReach = this.takeAll(from, to);
+    if (this.count > this.k) this.compete(from, inReach);
+    this.clipped = inReach < to && this.worst > this.reach;
   }
 
   /** The nearest of the neighbours. */
@@ -85,6 +93,17 @@ export class Neighbours {
     );
   }
 
+  private allInReach(): boolean {
+    const { list, first, count, x, y, reach } = this;
+    const { numbers } = this.points;
+    for (let i = first; i < first + count; i++) {
+      const dx = numbers[list[i] + Point.X] - x;
+      const dy = numbers[list[i] + Point.Y] - y;
+      if (dx * dx + dy * dy > reach) return false;
+    }
+    return true;
+  }
+
   /** Moves the candidates within reach to the front, takes them as the neighbours and returns their end. */
   private takeAll(from: number, to: number): number {
     const { list, x, y, reach } = this;
@@ -96,10 +115,10 @@ export class Neighbours {
       const dx = numbers[point + Point.X] - x;
       const dy = numbers[point + Point.Y] - y;
       const ground = dx * dx + dy * dy;
+      if (ground > reach) continue;
       list[i] = list[from + count];
       list[from + count] = point;
-      distances[count] = ground + numbers[point + Point.Lag];
-      count += +(ground <= reach);
+      distances[count++] = ground + numbers[point + Point.Lag];
     }
     this.count = count;
     this.worst = Infinity;
