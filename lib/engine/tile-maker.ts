@@ -1,13 +1,15 @@
 import { randomUUID } from "node:crypto";
 import type { Executor, FrameWork } from "../execute/jobs.js";
+import type { Filter } from "../index/filter.js";
 import { SettingError } from "../model/errors.js";
 import { type Bands, bufferOf, type FrameHeader, type Raster, type SensorDots, type Tile } from "../model/frame.js";
 import type { Grid, TileArea } from "../model/grid.js";
 import { tilesOf } from "../raster/tiles.js";
 import { GridUnion } from "../raster/union.js";
 import type { QuerySettings } from "../settings/query.js";
+import { maskFilter, readingFilter } from "./filters.js";
 import { describeInterpolation, interpolationFor } from "./interpolation.js";
-import type { Part, PinnedWindow } from "./window.js";
+import { countFiltered, type Part, type PinnedWindow } from "./window.js";
 
 const MAX_RASTER_BYTES = 2 ** 30;
 /** Some minutes of one core. */
@@ -28,6 +30,7 @@ interface Computed {
 /** Turns the windows of one query into work orders, and their results into tiles. */
 export class TileMaker {
   private readonly areas: TileArea[];
+  private readonly mask?: Filter;
   /** The last movie's frames, by their readings and centre. */
   private computed = new Map<string, Computed>();
 
@@ -37,6 +40,8 @@ export class TileMaker {
     private readonly executor: Executor,
   ) {
     this.areas = tilesOf(grid);
+    this.mask = maskFilter(settings, grid);
+    readingFilter(settings, grid);
     const bytes = settings.frames * settings.bands.length * grid.columns * grid.rows * 4;
     if (bytes > MAX_RASTER_BYTES) {
       throw new SettingError("frames", `the movie would take ${Math.round(bytes / 2 ** 20)} MB; the limit is 1,024 MB`);
@@ -45,6 +50,7 @@ export class TileMaker {
 
   /** Resolves when the sink has had every tile that it wants. */
   async make(window: PinnedWindow, sink: TileSink): Promise<void> {
+    await countFiltered(window, this.settings, this.executor);
     const id = randomUUID();
     const earlier = this.computed;
     const computed = new Map<string, Computed>();
@@ -75,7 +81,8 @@ export class TileMaker {
     return raster as Raster;
   }
 
-  private workFor(window: PinnedWindow, { snapshot, centre }: Part): FrameWork {
+  /** What the orders for one frame have in common, be they for tiles or for probes. */
+  workFor(window: PinnedWindow, { snapshot, centre }: Part): FrameWork {
     const { grid, settings } = this;
     const interpolation = interpolationFor(settings, grid, window, centre);
     const { k, radius } = interpolation;
@@ -86,7 +93,7 @@ export class TileMaker {
         `all of ${snapshot.count} readings for each cell is over the limit of 5e10 pairs; set a radius or a number`,
       );
     }
-    return { key: randomUUID(), snapshot, interpolation, bands: settings.bands };
+    return { key: randomUUID(), snapshot, interpolation, bands: settings.bands, mask: this.mask };
   }
 
   private async sendFrame(

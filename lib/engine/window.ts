@@ -1,8 +1,10 @@
+import type { Executor } from "../execute/jobs.js";
 import type { GridPaneIndex } from "../index/grid-pane-index.js";
 import type { PinnedSnapshot } from "../index/snapshot.js";
 import { SettingError } from "../model/errors.js";
 import { formatDuration } from "../model/units.js";
 import type { WindowSettings } from "../settings/query.js";
+import { readingFilter } from "./filters.js";
 
 /** The times (start, end]. */
 export interface Span {
@@ -44,13 +46,26 @@ export function pinWindow(index: GridPaneIndex, settings: WindowSettings, span: 
   checkCentre(settings, length);
   const opening = span.closed ? span.start - INSTANT : span.start;
   const { type, series } = index.select(settings.sensorType, opening, span.end);
+  const filter = readingFilter(settings, index.grid, series.sensors);
   const edge = (i: number): number => (i === frames ? span.end : span.start + (length * i) / frames);
   const parts = Array.from({ length: frames }, (_, i): Part => {
     const [start, end] = [edge(i), edge(i + 1)];
     const time = centre === "end" ? end : centre === "middle" ? start + (end - start) / 2 : start + centre;
     const pinned = series.snapshot(wholeWindow || i === 0 ? opening : start, wholeWindow ? span.end : end, time);
+    if (filter) pinned.snapshot.filter = filter;
     return { ...pinned, start, end, centre: time };
   });
-  const readings = (wholeWindow ? parts.slice(-1) : parts).reduce((sum, { snapshot }) => sum + snapshot.count, 0);
+  const readings = readingsIn(parts, settings);
   return { ...span, sensorType: type, parts, readings, release: () => parts.forEach((part) => part.release()) };
+}
+
+function readingsIn(parts: Part[], { wholeWindow }: WindowSettings): number {
+  return (wholeWindow ? parts.slice(-1) : parts).reduce((sum, { snapshot }) => sum + snapshot.count, 0);
+}
+
+/** Brings a window's counts down to the readings that pass its filter. That takes a pass over them, so threads do it. */
+export async function countFiltered(window: PinnedWindow, settings: WindowSettings, executor: Executor): Promise<void> {
+  for (const { snapshot } of window.parts)
+    if (snapshot.filter) snapshot.count = await executor.run("count", { snapshot });
+  window.readings = readingsIn(window.parts, settings);
 }

@@ -1,5 +1,6 @@
 import { Cuboid } from "../index/cuboid.js";
-import type { Snapshot } from "../index/snapshot.js";
+import type { Filter } from "../index/filter.js";
+import { countReadings, type Snapshot } from "../index/snapshot.js";
 import { type Survey, surveySensors } from "../index/survey.js";
 import { type BandCells, Interpolator } from "../interpolate/interpolator.js";
 import type { Interpolation } from "../interpolate/method.js";
@@ -13,6 +14,8 @@ export interface FrameWork {
   snapshot: Snapshot;
   interpolation: Interpolation;
   bands: readonly BandName[];
+  /** The places that get an estimate. */
+  mask?: Filter;
 }
 
 const cuboid = new Cuboid();
@@ -26,7 +29,12 @@ function interpolatorFor({ key, snapshot, interpolation }: FrameWork): Interpola
 /** The kinds of work that leave the event loop. Orders and results are plain data. */
 export const jobs = {
   tile: (order: FrameWork & { grid: Grid; area: TileArea }): BandCells =>
-    interpolatorFor(order).tile(order.grid, order.area, order.bands),
+    interpolatorFor(order).tile(order.grid, order.area, order.bands, order.mask),
+
+  places: (order: FrameWork & { coordinates: Float64Array }): BandCells =>
+    interpolatorFor(order).places(order.coordinates, order.bands, order.mask),
+
+  count: (order: { snapshot: Snapshot }): number => countReadings(order.snapshot),
 
   survey: (order: FrameWork & { most: number }): Survey =>
     surveySensors(order.snapshot, order.interpolation.centre, order.most),

@@ -29,12 +29,14 @@ function test(holds: (a: number, b: number) => boolean): Operation {
   return binary((a, b) => (Number.isNaN(a) || Number.isNaN(b) ? NaN : +holds(a, b)));
 }
 
+const ordered = (a: number, b: number): number => (a <= b ? 1 : a > b ? 0 : NaN);
+
 // JavaScript has NaN ** 0 = 1.
 const power = binary((a, b) => (b === 2 ? a * a : Number.isNaN(a) ? NaN : a ** b));
 
 /** No data is NaN. Every operation passes it on, but for `if`'s other branch, `coalesce` and `isnodata`. */
 export const OPERATORS: ReadonlyMap<string, Operation> = new Map(
-  Object.entries({
+  Object.entries<Operation>({
     "+": fixed((a, b) => (slots) => a(slots) + b(slots)),
     "-": fixed((a, b) => (slots) => a(slots) - b(slots)),
     "*": fixed((a, b) => (slots) => a(slots) * b(slots)),
@@ -51,6 +53,20 @@ export const OPERATORS: ReadonlyMap<string, Operation> = new Map(
     and: test((a, b) => a !== 0 && b !== 0),
     or: test((a, b) => a !== 0 || b !== 0),
     xor: test((a, b) => (a !== 0) !== (b !== 0)),
+    between: fixed((a, low, high) => (slots) => {
+      const value = a(slots);
+      return ordered(low(slots), value) * ordered(value, high(slots));
+    }),
+    in: {
+      least: 2,
+      most: Infinity,
+      build:
+        (a, ...list) =>
+        (slots) => {
+          const value = a(slots);
+          return Number.isNaN(value) ? NaN : +list.some((member) => member(slots) === value);
+        },
+    },
     not: unary((a) => (Number.isNaN(a) ? NaN : +(a === 0))),
   }),
 );

@@ -1,5 +1,6 @@
 import { BUCKET_KEYS, bucketNorth, type Buckets, bucketWest } from "./buckets.js";
 import { Piles } from "./piles.js";
+import { Sieve } from "./filter.js";
 import { Point, Points } from "./points.js";
 import { Repeats } from "./repeats.js";
 import { Field, grown } from "./rows.js";
@@ -58,6 +59,7 @@ export class Cuboid {
 
   private viewpoint!: Viewpoint;
   private end = NaN;
+  private sieve?: Sieve;
   /** Farthest in time first. */
   private layers: Layer[] = [];
   /** For each run: its layer, its first row, its end row, and the bucket's next run, which is no nearer in time. */
@@ -67,7 +69,7 @@ export class Cuboid {
   private readonly repeats = new Repeats(this.points);
   private readonly piles = new Piles(this.points);
 
-  open({ buckets, subpanes, held, start, end }: Snapshot, viewpoint: Viewpoint): void {
+  open({ buckets, subpanes, held, start, end, filter }: Snapshot, viewpoint: Viewpoint): void {
     const { centre, anisotropy } = viewpoint;
     const layer = (subpane: Subpane, start: number): Layer => {
       const depth = Math.max(0, subpane.first - centre, centre - subpane.last) / anisotropy;
@@ -84,6 +86,7 @@ export class Cuboid {
     this.buckets = buckets;
     this.viewpoint = viewpoint;
     this.end = end;
+    this.sieve = filter && new Sieve(filter);
     this.layers = [
       ...subpanes.map((subpane) => layer(subpane, start)),
       ...held.map((subpane) => layer(subpane, -Infinity)),
@@ -154,10 +157,13 @@ export class Cuboid {
       const from = points.end;
       while (cell <= layer.timeCell) starts[base + cell++] = from;
       this.read(layer, runs[run + 1], runs[run + 2]);
+      if (this.sieve) this.sift(this.sieve, from);
       if (thinning) repeats.drop(from);
       else this.piles.drop(from);
     }
     while (cell <= timeCells) starts[base + cell++] = points.end;
+    // Later searches need not look at a bucket that the window or the filter has emptied.
+    if (points.end === starts[base]) this.firstRun[bucket] = NONE;
     this.measure(bucket, column, starts[base]);
     return (this.columnOfBucket[bucket] = column);
   }
@@ -183,6 +189,20 @@ export class Cuboid {
       point += Point.Count;
     }
     points.end = point;
+  }
+
+  /** Drops the points from `from` on that do not pass. */
+  private sift(sieve: Sieve, from: number): void {
+    const { points } = this;
+    const { numbers, sensors, end } = points;
+    let kept = from;
+    for (let point = from; point < end; point += Point.Count) {
+      const value = numbers[point + Point.Value];
+      if (!sieve.passes(numbers[point + Point.X], numbers[point + Point.Y], value, sensors[point >> 2])) continue;
+      points.copy(point, kept);
+      kept += Point.Count;
+    }
+    points.end = kept;
   }
 
   /** Finds the column's box to a 30th of the bucket, by marking strips: minima and maxima would cost branches. */

@@ -31,6 +31,7 @@ export class Search {
   private grid!: Grid;
   private tile!: TileArea;
   private visitor!: CellVisitor;
+  private open?: Uint8Array;
 
   constructor(
     private readonly cuboid: Cuboid,
@@ -41,13 +42,22 @@ export class Search {
     this.block = new Block(this.neighbours, radius);
   }
 
-  /** Visits a tile's cells, which are numbered by rows within the tile. */
-  cover(grid: Grid, tile: TileArea, visitor: CellVisitor): void {
+  /** Visits a tile's cells, which are numbered by rows within the tile; if given, only those that are 1 in `open`. */
+  cover(grid: Grid, tile: TileArea, visitor: CellVisitor, open?: Uint8Array): void {
+    this.open = open;
     this.grid = grid;
     this.tile = tile;
     this.visitor = visitor;
     this.cuboid.trim();
     this.coverFromBuckets(tile.column, tile.row, tile.columns, tile.rows);
+  }
+
+  /** Visits the wanted ones among places given as x, y, x, y, … It reorders `wanted`. */
+  coverPlaces(coordinates: ArrayLike<number>, wanted: Int32Array, visitor: CellVisitor): void {
+    for (const place of wanted) {
+      const neighbours = this.at(coordinates[2 * place], coordinates[2 * place + 1]);
+      if (neighbours.count > 0) visitor.visit(neighbours, place);
+    }
   }
 
   /** The neighbours of one place, which is a block of one point. */
@@ -69,8 +79,18 @@ export class Search {
     block.south = centreY(grid, row + rows - 1);
   }
 
+  private isEmpty(column: number, row: number, columns: number, rows: number): boolean {
+    const { open, tile } = this;
+    if (!open) return columns === 0 || rows === 0;
+    for (let down = 0; down < rows; down++) {
+      const start = (row + down - tile.row) * tile.columns + column - tile.column;
+      for (let cell = start; cell < start + columns; cell++) if (open[cell]) return false;
+    }
+    return true;
+  }
+
   private coverFromBuckets(column: number, row: number, columns: number, rows: number): void {
-    if (columns === 0 || rows === 0) return;
+    if (this.isEmpty(column, row, columns, rows)) return;
     this.place(column, row, columns, rows);
     const small = Math.max(columns, rows) <= Math.max(4, this.cuboid.buckets.side / this.grid.cell);
     const buckets = this.findBuckets(small ? Infinity : MAX_BUCKETS_PER_BLOCK);
@@ -98,7 +118,7 @@ export class Search {
   }
 
   private narrow(column: number, row: number, columns: number, rows: number, from: number, to: number): void {
-    if (columns === 0 || rows === 0) return;
+    if (this.isEmpty(column, row, columns, rows)) return;
     const { block } = this;
     this.place(column, row, columns, rows);
     if (block.aim()) this.neighbours.choose(from, to);
@@ -107,7 +127,7 @@ export class Search {
   }
 
   private visitCells(column: number, row: number, columns: number, rows: number, from: number, to: number): void {
-    const { neighbours, grid, tile, visitor } = this;
+    const { neighbours, grid, tile, visitor, open } = this;
     neighbours.reach = this.radius * this.radius;
     for (let down = 0; down < rows; down++) {
       neighbours.y = centreY(grid, row + down);
@@ -115,6 +135,7 @@ export class Search {
       for (let step = 0; step < columns; step++) {
         // To and fro, so that each cell starts from the neighbours of one beside it.
         const at = column + (down & 1 ? columns - 1 - step : step);
+        if (open && !open[rowStart + at]) continue;
         neighbours.x = centreX(grid, at);
         neighbours.choose(from, to);
         if (neighbours.count > 0) visitor.visit(neighbours, rowStart + at);

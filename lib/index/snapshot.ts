@@ -1,4 +1,5 @@
 import type { Buckets } from "./buckets.js";
+import { type Filter, Sieve } from "./filter.js";
 import { forEachRow, type RowVisitor } from "./rows.js";
 import { rowsOf, type Subpane } from "./subpane.js";
 
@@ -11,6 +12,9 @@ export interface Snapshot {
   held: Subpane[];
   start: number;
   end: number;
+  /** Only the readings that pass count. */
+  filter?: Filter;
+  /** With a filter, it is an upper bound until `countFiltered` has had a thread count them. */
   count: number;
 }
 
@@ -23,11 +27,21 @@ export interface PinnedSnapshot {
   release(): void;
 }
 
-export function forEachReading({ subpanes, held, start, end }: Snapshot, visit: RowVisitor): void {
+export function forEachReading({ subpanes, held, start, end, filter }: Snapshot, visitor: RowVisitor): void {
+  const sieve = filter && new Sieve(filter);
+  const visit: RowVisitor = sieve
+    ? (x, y, time, value, sensor) => sieve.passes(x, y, value, sensor) && visitor(x, y, time, value, sensor)
+    : visitor;
   for (const subpane of subpanes) {
     forEachRow(rowsOf(subpane), (x, y, time, value, sensor) => {
       if (time > start && time <= end) visit(x, y, time, value, sensor);
     });
   }
   for (const subpane of held) forEachRow(rowsOf(subpane), visit);
+}
+
+export function countReadings(snapshot: Snapshot): number {
+  let count = 0;
+  forEachReading(snapshot, () => count++);
+  return count;
 }

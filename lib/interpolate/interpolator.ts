@@ -1,4 +1,5 @@
 import { Cuboid } from "../index/cuboid.js";
+import { type Filter, Sieve } from "../index/filter.js";
 import type { Neighbours } from "../index/neighbours.js";
 import { Point } from "../index/points.js";
 import { type CellVisitor, Search } from "../index/search.js";
@@ -33,19 +34,21 @@ export class Interpolator implements CellVisitor {
     this.centre = interpolation.centre;
   }
 
-  tile(grid: Grid, area: TileArea, bands: readonly BandName[]): BandCells {
+  tile(grid: Grid, area: TileArea, bands: readonly BandName[], mask?: Filter): BandCells {
     const cells = this.startBands(area.columns * area.rows, bands);
-    this.search.cover(grid, area, this);
+    this.search.cover(grid, area, this, mask && new Sieve(mask).cells(grid, area));
     return cells;
   }
 
   /** Estimates at places given as x, y, x, y, … */
-  places(coordinates: ArrayLike<number>, bands: readonly BandName[]): BandCells {
+  places(coordinates: ArrayLike<number>, bands: readonly BandName[], mask?: Filter): BandCells {
     const cells = this.startBands(coordinates.length / 2, bands);
-    for (let i = 0; i < cells.value.length; i++) {
-      const neighbours = this.search.at(coordinates[2 * i], coordinates[2 * i + 1]);
-      if (neighbours.count > 0) this.visit(neighbours, i);
-    }
+    const sieve = mask && new Sieve(mask);
+    const wanted = Int32Array.from(cells.value.keys()).filter((i) => {
+      const [x, y] = [coordinates[2 * i], coordinates[2 * i + 1]];
+      return Number.isFinite(x + y) && (!sieve || sieve.passes(x, y));
+    });
+    this.search.coverPlaces(coordinates, wanted, this);
     return cells;
   }
 

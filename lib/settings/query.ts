@@ -1,5 +1,8 @@
+import { inside, parseCondition, testsIn } from "../expression/condition.js";
+import { type Expression, TextError } from "../expression/tree.js";
 import { DAY, parseDuration, parseLength, SECOND } from "../model/units.js";
 import type { SettingsOf, SettingsTable } from "./declare.js";
+import { readWith, shape } from "./shape.js";
 import { choice, count, duration, flag, length, number, readAs, text, within } from "./types.js";
 
 const MAX_WINDOW = 36_600 * DAY;
@@ -49,6 +52,27 @@ export const windowSettings = {
     help: "Each frame of a movie uses all the window's readings, not only those of its own part.",
     type: flag,
     default: "false",
+    advanced: true,
+  },
+  mask: {
+    label: "Mask",
+    help: "GeoJSON polygons, or the path of their file. Only the cells whose centres are inside are computed.",
+    // Read as a condition on places, since a query may combine regions.
+    type: shape.transform((source): Expression => inside("mask", { line: 1, column: 1 }, source)),
+    unset: "every cell",
+    advanced: true,
+    multiline: true,
+  },
+  where: {
+    label: "Condition",
+    help: "Which readings count, as in `value < 500 AND id != 'b7'`. `INSIDE(@mask)` leaves out those beyond the mask.",
+    type: readWith((text) => {
+      const condition = parseCondition(text);
+      const stranger = testsIn(condition).find((test) => test.about === "place" && test.region !== "mask");
+      if (stranger) throw new TextError(stranger, "expected @mask, the only region here");
+      return condition;
+    }),
+    unset: "all of them",
     advanced: true,
   },
 } satisfies SettingsTable;

@@ -1,0 +1,52 @@
+import { type Condition, isTest, replaceTests, type Test } from "../expression/condition.js";
+import type { Area } from "../geo/area.js";
+import { placeShape } from "../geo/placement.js";
+import { loadShape } from "../geo/shape-file.js";
+import type { Filter } from "../index/filter.js";
+import type { SensorCodes } from "../index/sensor-codes.js";
+import { InputError, SettingError } from "../model/errors.js";
+import { extentOf, type Grid } from "../model/grid.js";
+import type { WindowSettings } from "../settings/query.js";
+
+/** A region is read and projected once, and not for each window. */
+const placed = new WeakMap<Test, { grid: Grid; area: Area }>();
+
+function areaFor(test: Test & { about: "place" }, grid: Grid): Area {
+  const known = placed.get(test);
+  if (known?.grid === grid) return known.area;
+  try {
+    if (!test.shape) throw new InputError("is not set, though a condition names it");
+    const area = placeShape(loadShape(test.shape), grid);
+    placed.set(test, { grid, area });
+    return area;
+  } catch (error) {
+    throw error instanceof InputError ? new SettingError(test.region, error.message) : error;
+  }
+}
+
+function filterFor(condition: Condition, grid: Grid, sensors?: SensorCodes): Filter {
+  const tests: Filter["tests"] = [];
+  const expression = replaceTests(condition, (test) => {
+    const count = tests.push(
+      test.about === "place" ? areaFor(test, grid) : test.words.flatMap((id) => sensors?.find(id) ?? []),
+    );
+    return { kind: "name", name: String(count - 1), line: test.line, column: test.column };
+  });
+  return { expression, tests };
+}
+
+/** Which readings count. Without `sensors`, it only checks the settings. */
+export function readingFilter({ where, mask }: WindowSettings, grid: Grid, sensors?: SensorCodes): Filter | undefined {
+  const bound = where && replaceTests(where, (test) => (test.about === "place" && !test.shape && mask) || test);
+  return bound && filterFor(bound, grid, sensors);
+}
+
+/** Which places get an estimate. */
+export function maskFilter({ mask }: WindowSettings, grid: Grid): Filter | undefined {
+  if (mask && isTest(mask) && mask.about === "place") {
+    const [a, b] = [areaFor(mask, grid).box, extentOf(grid)];
+    const overlap = a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+    if (!overlap) throw new SettingError(mask.region, "lies wholly outside the grid; GeoJSON has longitude first");
+  }
+  return mask && filterFor(mask, grid);
+}

@@ -1,0 +1,131 @@
+import definitions from "proj4-list";
+import { InputError } from "../model/errors.js";
+import { type Box, cellAt, type Grid, longerSide, PLAN } from "../model/grid.js";
+import { type Area, areaOf } from "./area.js";
+import { projectionOf } from "./crs.js";
+import type { Point, Projection } from "./projection.js";
+import { boundsOf } from "./region.js";
+import type { Shape } from "./shape.js";
+
+const METRES_PER_DEGREE = 111_000;
+/** A transverse Mercator has no image for what is much farther from its meridian. */
+const MAX_LONGITUDE_REACH = 70;
+
+/** The CRS of a shape's coordinates; none for degrees. */
+function planeOf({ crs, features }: Shape, grid: Pick<Grid, "crs">): string | undefined {
+  if (grid.crs === PLAN) return PLAN;
+  if (crs) return definitions[crs]?.[1].includes("+proj=longlat") ? undefined : crs;
+  const inDegrees = ([x, y]: Point): boolean => Math.abs(x) <= 360 && Math.abs(y) <= 90.001;
+  if (features.every(({ polygons }) => polygons.every((rings) => rings[0].every(inDegrees)))) return undefined;
+  const small = features.every(({ polygons }) =>
+    polygons.every((rings) => rings[0].flat().every((n) => Math.abs(n) <= 360)),
+  );
+  if (small) throw new InputError("the GeoJSON has latitudes beyond 90°; its positions must be [longitude, latitude]");
+  return grid.crs;
+}
+
+/**
+ * Gives a function that lays polygons of a shape on a grid's plane. They are in degrees, unless the grid is a plan,
+ * the shape names a CRS, or its numbers are too large for degrees: then they are the grid's metres.
+ */
+export function placer(shape: Shape, grid: Grid): (polygons: Point[][][]) => Area {
+  const plane = planeOf(shape, grid);
+  const projection = projectionOf(grid.crs);
+  if (!projection || plane === grid.crs) return areaOf;
+  const toDegrees = plane && projectionOf(plane)?.inverse;
+  const reach = reachOf(grid, projection);
+  // An edge that is straight in degrees bends on the plane. Steps this long follow it to a hundredth of a cell.
+  const step = Math.sqrt(grid.cell) / 400;
+  const project = (ring: Point[]): Point[] =>
+    subdivided(ring, step)
+      .map(([lon, lat]) => projection.forward(lon, lat))
+      .filter(([x, y]) => Number.isFinite(x + y));
+  const place = (rings: Point[][]): Point[][][] =>
+    [-360, 0, 360].flatMap((shift) => {
+      const [outer, ...holes] = rings.map((ring) => project(clipped(ring, shift, reach)));
+      return outer.length < 3 ? [] : [[outer, ...holes.filter((hole) => hole.length >= 3)]];
+    });
+  const degrees = (ring: Point[]): Point[] => unwrapped(toDegrees ? ring.map(([x, y]) => toDegrees(x, y)) : ring);
+  return (polygons) => areaOf(polygons.flatMap((rings) => place(rings.map(degrees))));
+}
+
+/** All of a shape, on a grid's plane. */
+export function placeShape(shape: Shape, grid: Grid): Area {
+  return placer(shape, grid)(shape.features.flatMap(({ polygons }) => polygons));
+}
+
+/** The region that holds a shape, for a grid that is a plan or is on Earth. */
+export function regionAround(shape: Shape, crs: string): { bounds: Box } | { extent: Box; crs: string } {
+  const plane = planeOf(shape, { crs });
+  const rings = shape.features.flatMap(({ polygons }) => polygons.map(([outer]) => (plane ? outer : unwrapped(outer))));
+  const boxes = rings.map((ring) => areaOf([[ring]]).box);
+  const [south, north] = [1, 3].map((side) =>
+    boxes.reduce((far, box) => Math[side === 1 ? "min" : "max"](far, box[side]), boxes[0][side]),
+  );
+  const across = (shift: (box: Box) => number): [number, number] => [
+    boxes.reduce((west, box) => Math.min(west, box[0] + shift(box)), Infinity),
+    boxes.reduce((east, box) => Math.max(east, box[2] + shift(box)), -Infinity),
+  ];
+  const plain = across(() => 0);
+  if (plane) return { extent: [plain[0], south, plain[1], north], crs: plane };
+  const over180 = across(([west]) => (west < 0 ? 360 : 0));
+  const [west, east] = over180[1] - over180[0] < plain[1] - plain[0] - 1e-6 ? over180 : plain;
+  return { bounds: [west, south, east, north] };
+}
+
+/** The degrees within which a reading can count. What lies beyond may have no image on the plane. */
+function reachOf(grid: Grid, projection: Projection): Box {
+  const [west, south, east, north] = boundsOf(grid, projection);
+  const margin = (1.5 * longerSide(grid)) / METRES_PER_DEGREE;
+  const [holdsSouth, holdsNorth] = [-90, 90].map((pole) => cellAt(grid, ...projection.forward(0, pole)) >= 0);
+  const [low, high] = [
+    holdsSouth ? -90 : Math.max(-90, south - margin),
+    holdsNorth ? 90 : Math.min(90, north + margin),
+  ];
+  if (holdsSouth || holdsNorth) return [-180, low, 180, high];
+  const widest = margin / Math.cos((Math.max(-low, high) * Math.PI) / 180);
+  const beside = Math.max(1e-3, Math.min(widest, MAX_LONGITUDE_REACH - (east - west) / 2));
+  return [west - beside, low, east + beside, high];
+}
+
+/** An edge from 179° to −179° takes the short way. One from −180° to 180° goes around the world. */
+function unwrapped(ring: Point[]): Point[] {
+  let shift = 0;
+  const points = ring.map(([lon, lat], i): Point => {
+    const jump = i === 0 ? 0 : lon - ring[i - 1][0];
+    if (Math.abs(jump) > 180 && Math.abs(jump) < 360) shift -= 360 * Math.sign(jump);
+    return [lon + shift, lat];
+  });
+  return shift === 0 ? points : ring;
+}
+
+/** Sutherland and Hodgman's clipping, of a ring moved east by `shift`. */
+function clipped(ring: Point[], shift: number, box: Box): Point[] {
+  let points = shift === 0 ? ring : ring.map(([lon, lat]): Point => [lon + shift, lat]);
+  for (const [side, bound] of box.entries()) {
+    const depth = (point: Point): number => (point[side % 2] - bound) * (side < 2 ? 1 : -1);
+    if (points.every((point) => depth(point) >= 0)) continue;
+    const kept: Point[] = [];
+    points.forEach((to, i, all) => {
+      const from = all.at(i - 1) as Point;
+      if (depth(from) >= 0 !== depth(to) >= 0) kept.push(between(from, to, depth(from) / (depth(from) - depth(to))));
+      if (depth(to) >= 0) kept.push(to);
+    });
+    points = kept;
+  }
+  return points;
+}
+
+function subdivided(ring: Point[], step: number): Point[] {
+  const points: Point[] = [];
+  ring.forEach((from, i) => {
+    const to = ring[(i + 1) % ring.length];
+    const steps = Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / step);
+    for (let n = 0; n < steps; n++) points.push(between(from, to, n / steps));
+  });
+  return points;
+}
+
+export function between(from: Point, to: Point, share: number): Point {
+  return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
+}
