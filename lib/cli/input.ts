@@ -128,7 +128,9 @@ function around(batches: ReadingBatch[], region: RegionSettings): RegionSettings
     const places = [...new Set(strays.map(placeOf))];
     const listed = places.slice(0, 10).join(", ") + (places.length > 10 ? ` and ${places.length - 10} more` : "");
     const flag = geographic.length > 0 ? "--bounds" : "--extent";
-    console.error(`The region leaves out ${strays.length} far-off readings, from ${listed}. Set ${flag} to choose it.`);
+    console.error(
+      `The region leaves out ${strays.length} far-off reading${strays.length > 1 ? "s" : ""}, from ${listed}. Set ${flag} to choose it.`,
+    );
   }
   if (geographic.length > 0) return { ...region, bounds: box };
   const [west, south, east, north] = box;

@@ -70,7 +70,7 @@ export function layoutOf(keys: readonly string[], rows: boolean, settings: Reade
   };
   const named = (wanted: string[], role?: Role): Getter | undefined => {
     const name = wanted.find((name) => name && names.includes(name));
-    return name === undefined ? undefined : cell(keys[names.indexOf(name)], role);
+    return name === undefined ? undefined : cell(keyLike(keys, name) ?? keys[names.indexOf(name)], role);
   };
   // A field that the user named for one role is not also taken for another.
   const claimed = ROLES.map((role) => plainName(pathOf(settings, role) ?? ""));

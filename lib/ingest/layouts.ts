@@ -3,15 +3,24 @@ import { type Layout, layoutOf } from "./layout.js";
 import type { Preset } from "./preset.js";
 import { presets } from "./presets/index.js";
 
-const MAX_SHAPES = 1000;
+/** Keys remembered over all shapes. */
+const MAX_KEYS = 20_000;
+
+/** A node in the tree that spells each shape key by key. */
+interface Shape {
+  layout?: Layout;
+  next?: Map<string | Preset | undefined, Shape>;
+}
 
 /** Chooses presets, and works out a layout once for each shape of record. */
 export class Layouts {
   /** The presets that the settings allow. */
   readonly presets: Preset[];
   private readonly chosen?: Preset;
-  private readonly byShape = new Map<string, Layout>();
-  private last?: { layout: Layout; known?: Preset };
+  private shapes: Shape = {};
+  private keys = 0;
+  private last?: Layout;
+  private lastKnown?: Preset;
 
   constructor(private readonly settings: ReaderSettings) {
     const { preset } = settings;
@@ -25,21 +34,25 @@ export class Layouts {
   }
 
   ofObject(keys: string[], known?: Preset): Layout {
-    const { last } = this;
-    if (last && last.known === known && sameKeys(last.layout.keys, keys)) return last.layout;
-    const shape = `${known ? this.presets.indexOf(known) : ""}${JSON.stringify(keys)}`;
-    let layout = this.byShape.get(shape);
-    if (!layout) {
-      if (this.byShape.size >= MAX_SHAPES) this.byShape.clear();
-      layout = this.create(keys, false, known);
-      if (shape.length < 10_000) this.byShape.set(shape, layout);
-    }
-    this.last = { layout, known };
-    return layout;
+    if (this.last && this.lastKnown === known && sameKeys(this.last.keys, keys)) return this.last;
+    if (this.keys > MAX_KEYS) [this.shapes, this.keys] = [{}, 0];
+    let shape = this.after(this.shapes, known);
+    for (const key of keys) shape = this.after(shape, key);
+    this.lastKnown = known;
+    return (this.last = shape.layout ??= this.create(keys, false, known));
   }
 
   ofTable(header: string[], settings = this.settings): Layout {
     return this.create(header, true, this.chosen, settings);
+  }
+
+  private after(shape: Shape, step: string | Preset | undefined): Shape {
+    let next = shape.next?.get(step);
+    if (!next) {
+      (shape.next ??= new Map()).set(step, (next = {}));
+      this.keys += typeof step === "string" ? 1 + (step.length >> 6) : 1;
+    }
+    return next;
   }
 
   private create(keys: string[], rows: boolean, known?: Preset, settings = this.settings): Layout {

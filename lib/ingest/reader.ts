@@ -1,6 +1,6 @@
 import { SettingError } from "../model/errors.js";
 import type { Position } from "../model/reading.js";
-import { parseSettings } from "../settings/declare.js";
+import { type OptionsOf, parseSettings } from "../settings/declare.js";
 import { type ReaderSettings, readerSettings } from "../settings/reader.js";
 import { type Envelope, Input, type Intake, type ReaderState, type Slices } from "./input.js";
 import { Layouts } from "./layouts.js";
@@ -34,7 +34,7 @@ export class Reader {
   }
 
   /** Reads a whole payload: an object, a list, columns, a bare number, or text or bytes in any of the formats. */
-  read(payload: unknown, envelope: Envelope): Intake {
+  read(payload: unknown, envelope: Envelope = { arrival: Date.now() }): Intake {
     return gather(this.slices(payload, envelope));
   }
 
@@ -52,6 +52,11 @@ export class Reader {
   learnPositions(table: unknown): Intake {
     return learn(table, this.positions);
   }
+}
+
+/** A reader for settings that are spelled as in a flow. Throws a SettingError. */
+export function createReader(options: OptionsOf<typeof readerSettings> = {}, clock?: { live?: boolean }): Reader {
+  return new Reader(parseSettings(readerSettings, options), clock);
 }
 
 function stateOf(settings: ReaderSettings, positions: Positions, live: boolean): ReaderState {

@@ -31,7 +31,7 @@ export function parseJson(text: string): unknown {
 
 /** A text that arrives in pieces: CSV and its kin, JSON, JSON Lines, or a log of sentences. */
 export class TextInput {
-  private readonly decoder: InstanceType<typeof TextDecoder>;
+  private decoder?: InstanceType<typeof TextDecoder>;
   /** The start of a line whose end has not come. */
   private partial = "";
   private afterReturn = false;
@@ -39,17 +39,12 @@ export class TextInput {
   private headSize = 0;
   private readLines?: LineReader;
 
-  constructor(private readonly input: Input) {
-    this.decoder = new TextDecoder(input.reader.settings.encoding);
-  }
+  constructor(private readonly input: Input) {}
 
   *write(chunk: string | Uint8Array): Slices {
     for (let start = 0; start < chunk.length; start += PIECE) {
       if (start > 0) yield this.input.take();
-      const piece =
-        typeof chunk === "string"
-          ? chunk.slice(start, start + PIECE)
-          : this.decoder.decode(chunk.subarray(start, start + PIECE), { stream: true });
+      const piece = typeof chunk === "string" ? chunk.slice(start, start + PIECE) : this.decode(chunk.subarray(start, start + PIECE));
       const text = this.afterReturn && piece.startsWith("\n") ? piece.slice(1) : piece;
       if (piece) this.afterReturn = piece.endsWith("\r");
       const lines = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n");
@@ -67,8 +62,13 @@ export class TextInput {
 
   /** Returns the last slice. */
   *end(): Slices<Intake> {
-    yield* this.accept([this.partial + this.decoder.decode()], true);
+    yield* this.accept([this.partial + (this.decoder?.decode() ?? "")], true);
     return yield* this.input.end();
+  }
+
+  private decode(bytes: Uint8Array): string {
+    this.decoder ??= new TextDecoder(this.input.reader.settings.encoding);
+    return this.decoder.decode(bytes, { stream: true });
   }
 
   private *accept(lines: string[], last: boolean): Slices {
@@ -152,5 +152,5 @@ function isJsonLines([first, ...rest]: string[]): boolean {
     return isObject(data) && !(data instanceof Refusal);
   };
   if (rest.length === 0) return false;
-  return whole(first) || (!/^\s*\[|[[{]\s*$/.test(first) && rest.filter(whole).length >= rest.length / 2);
+  return whole(first) || rest.filter(whole).length > rest.length / 2;
 }

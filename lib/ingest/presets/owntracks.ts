@@ -4,5 +4,5 @@ import type { Preset } from "../preset.js";
 export const owntracks: Preset = {
   marks: [["_type", "tst"]],
   unpack: (payload) => (payload._type === "location" ? [payload] : []),
-  fields: { id: ["topic", "tid"], time: ["tst"] },
+  fields: { id: ["topic", "tid"], time: ["tst"], type: [] },
 };
