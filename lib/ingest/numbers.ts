@@ -68,7 +68,7 @@ export class NumberReader {
   /** Degrees have no thousands, so either mark is decimal. `hemispheres` is "EW" or "NS". */
   readDegrees(given: unknown, hemispheres: string): number {
     if (typeof given !== "string") return asNumber(given);
-    const plain = parsePlain(given);
+    const plain = parsePlain(this.marks.degrees === "," ? given.replace(",", ".") : given);
     if (!Number.isNaN(plain)) return this.marks.degrees === "." ? plain : this.noted(plain, given, "degrees");
     const [, size = "", letter] = /^([^°\s]+?)\s*°?\s*([NSEW])?$/.exec(tidy(given)) ?? [];
     const degrees = this.noted(parsePlain(size.replace(",", ".")), size, "degrees");

@@ -43,7 +43,7 @@ function readItem(input: Input, item: unknown, place: Place, row?: number): Slic
   }
   if (Array.isArray(item)) return readList(input, item, place);
 
-  const record = place.shared ? { ...place.shared, ...item } : item;
+  const record = place.shared ? Object.assign({}, place.shared, item) : item;
   const keys = Object.keys(record);
   if (keys.length > MAX_FIELDS) {
     return refuse(input, new Refusal("too-large", `a record has over ${MAX_FIELDS} fields`), undefined, row);
@@ -52,7 +52,8 @@ function readItem(input: Input, item: unknown, place: Place, row?: number): Slic
   const { preset } = layout;
   if (!place.unpacked) {
     const list = layout.lists.length > 0 ? listIn(record, layout) : undefined;
-    if (list) return readList(input, list, { ...place, shared: sharedFields(input, record, layout, list) });
+    if (list)
+      return readList(input, list, { ...place, shared: sharedFields(input, record, layout, list) ?? place.shared });
     if (isObject(layout.value?.(record, undefined)) && hasColumns(record, layout)) {
       return readColumns(input, record, layout);
     }
@@ -69,15 +70,13 @@ function readItem(input: Input, item: unknown, place: Place, row?: number): Slic
 }
 
 function* readList(input: Input, list: unknown[], outer: Place): Slices {
-  const place = { ...outer, depth: outer.depth + 1 };
+  const { line, preset, unpacked, shared } = outer;
+  const place = { depth: outer.depth + 1, line, preset, unpacked, shared };
   let items = list;
   const [first] = list;
   if (!place.unpacked && isRecord(first)) {
-    const { preset } = input.reader.layouts.ofObject(keysOf(first), place.preset);
-    if (preset?.unpackList) {
-      items = preset.unpackList(list);
-      Object.assign(place, { preset, unpacked: true });
-    }
+    const found = input.reader.layouts.ofObject(keysOf(first), preset).preset;
+    if (found?.unpackList) [items, place.preset, place.unpacked] = [found.unpackList(list), found, true];
   }
   for (let at = 0; at < items.length; at++) {
     if (input.full) yield input.take();
@@ -110,6 +109,7 @@ function isRecord(item: unknown): item is Fields {
 /** The fields around a list that its items lack. An envelope's `type` and `name` are the message's, not a sensor's. */
 function sharedFields(input: Input, record: Fields, outer: Layout, list: unknown[]): Fields | undefined {
   const inner = input.reader.layouts.ofObject(keysOf(list.find(isRecord) ?? {}));
+  if (!ROLES.some((role) => role !== "value" && outer[role] && !inner[role])) return undefined;
   const left = ["type", "name", ...ROLES.map((role) => inner[role] && outer.keyOf[role])];
   const entries = Object.entries(record).filter(([key, field]) => field !== list && !left.includes(key));
   return entries.length > 0 ? Object.fromEntries(entries.slice(0, 100)) : undefined;

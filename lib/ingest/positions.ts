@@ -47,5 +47,6 @@ export class Positions {
 }
 
 function same(a: Position | undefined, b: Position | undefined): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
+  if (!a || !b) return a === b;
+  return "lon" in a ? "lon" in b && a.lon === b.lon && a.lat === b.lat : "x" in b && a.x === b.x && a.y === b.y;
 }

@@ -37,6 +37,8 @@ export class TextInput {
   private afterReturn = false;
   private head: string[] = [];
   private headSize = 0;
+  private row = 0;
+  private document = "";
   private readLines?: LineReader;
 
   constructor(private readonly input: Input) {}
@@ -44,7 +46,10 @@ export class TextInput {
   *write(chunk: string | Uint8Array): Slices {
     for (let start = 0; start < chunk.length; start += PIECE) {
       if (start > 0) yield this.input.take();
-      const piece = typeof chunk === "string" ? chunk.slice(start, start + PIECE) : this.decode(chunk.subarray(start, start + PIECE));
+      const piece =
+        typeof chunk === "string"
+          ? chunk.slice(start, start + PIECE)
+          : this.decode(chunk.subarray(start, start + PIECE));
       const text = this.afterReturn && piece.startsWith("\n") ? piece.slice(1) : piece;
       if (piece) this.afterReturn = piece.endsWith("\r");
       const lines = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n");
@@ -83,10 +88,10 @@ export class TextInput {
       content.some((line) => sentence?.start.test(line)),
     );
 
-    if (sentence) this.readLines = this.eachLine((line, row) => this.readSentence(sentence, line, row));
+    if (sentence) this.readLines = (lines) => this.eachLine(lines, sentence);
     else if (content.length === 0 && last) return;
-    else if (isJsonLines(content)) this.readLines = this.eachLine((line, row) => this.readJson(line, row));
-    else if (JSON_START.test(content[0] ?? "")) this.readLines = this.document();
+    else if (isJsonLines(content)) this.readLines = (lines) => this.eachLine(lines);
+    else if (JSON_START.test(content[0] ?? "")) this.readLines = this.wholeJson.bind(this);
     else {
       const table = openTable(this.input, head.slice(0, HEAD_LINES));
       if (table instanceof Refusal) return this.giveUp(table, content[0]);
@@ -99,41 +104,33 @@ export class TextInput {
   /** Rejects the text as a whole, and passes over the rest of it. */
   private giveUp(refusal: Refusal, source?: string): void {
     this.input.reject(refusal, source?.slice(0, 1000));
-    this.partial = "";
+    this.partial = this.document = "";
     this.readLines = function* () {};
   }
 
-  private eachLine(read: (line: string, row: number) => Slices | undefined): LineReader {
-    const { input } = this;
-    let row = 0;
-    return function* (lines) {
-      for (const padded of lines) {
-        row++;
-        const line = padded.trim();
-        const rest = line && !line.startsWith("#") ? read(line, row) : undefined;
-        if (rest) yield* rest;
-        if (input.full) yield input.take();
-      }
-    };
+  private *eachLine(lines: string[], log?: Preset): Slices {
+    for (const padded of lines) {
+      const [line, row] = [padded.trim(), ++this.row];
+      if (!line || line.startsWith("#")) continue;
+      if (log) this.readSentence(log, line, row);
+      else yield* this.readJson(line, row);
+      if (this.input.full) yield this.input.take();
+    }
   }
 
-  private document(): LineReader {
-    let text = "";
-    return (lines, last) => {
-      text += `${lines.join("\n")}\n`;
-      if (text.length > MAX_TEXT) this.giveUp(TOO_LARGE);
-      return (last && text.length <= MAX_TEXT ? this.readJson(text) : undefined) ?? (function* () {})();
-    };
+  private *wholeJson(lines: string[], last: boolean): Slices {
+    this.document += `${lines.join("\n")}\n`;
+    if (this.document.length > MAX_TEXT) this.giveUp(TOO_LARGE);
+    else if (last) yield* this.readJson(this.document);
   }
 
-  private readJson(text: string, row?: number): Slices | undefined {
+  private *readJson(text: string, row?: number): Slices {
     const data = parseJson(text);
-    if (!(data instanceof Refusal)) return readData(this.input, data, row);
-    this.input.reject(data, text.slice(0, 1000), row);
-    return undefined;
+    if (data instanceof Refusal) this.input.reject(data, text.slice(0, 1000), row);
+    else yield* readData(this.input, data, row);
   }
 
-  private readSentence(preset: Preset, line: string, row: number): undefined {
+  private readSentence(preset: Preset, line: string, row: number): void {
     const { input } = this;
     // Loggers put other sentences, such as their status, between the readings.
     const record = preset.sentence?.start.test(line) ? preset.sentence.read(line) : undefined;
@@ -141,7 +138,6 @@ export class TextInput {
     else if (record) input.add(record, input.reader.layouts.ofObject(Object.keys(record), preset), row);
     else if (line.startsWith("$")) input.intake.skipped++;
     else input.reject(new Refusal("bad-row", "the line is not one of the log's sentences"), line, row);
-    return undefined;
   }
 }
 

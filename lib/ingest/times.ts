@@ -88,7 +88,7 @@ export class TimeReader {
     if (typeof given !== "string" || given.length > MAX_WORD) return NaN;
     if (USUAL.test(given)) return this.fromUsual(given);
     const number = parsePlain(given.trim().replace(",", "."));
-    return Number.isNaN(number) ? this.fromText(given.trim().replace(/\s+/g, " ")) : this.fromNumber(number);
+    return Number.isNaN(number) ? this.fromText(given.trim().replace(/\s{2,}|[^\S ]/g, " ")) : this.fromNumber(number);
   }
 
   private fromUsual(text: string): number | Refusal {
@@ -115,7 +115,7 @@ export class TimeReader {
   }
 
   private fromText(text: string): number | Refusal {
-    const spelled = text.replace(COMPACT, "$1-$2-$3T$4$7:$5$8:$6$9").replace(/:(?!\d)/, "");
+    const spelled = COMPACT.test(text) ? text.replace(COMPACT, "$1-$2-$3T$4$7:$5$8:$6$9").replace(/:(?!\d)/, "") : text;
     const match = DATE_AND_CLOCK.exec(spelled);
     if (!match) return NaN;
     const [, date, hour = "0", minute = "0", second = "0", half, utc, sign, zoneHours, zoneMinutes = "0"] = match;

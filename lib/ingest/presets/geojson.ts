@@ -23,10 +23,8 @@ function recordOf({ id, geometry, properties }: Fields, projected: boolean): Fie
   const { type = "Point", coordinates } = isObject(geometry) ? geometry : ({} as Fields);
   if (type !== "Point") return new Refusal("bad-position", `the feature is a ${quote(type)}; a reading needs a Point`);
   const [x, y]: unknown[] = Array.isArray(coordinates) ? coordinates : [];
-  return {
-    ...(id !== undefined && { id }),
-    ...(isObject(properties) && properties),
-    properties,
-    geometry: projected ? { x, y } : { lon: x, lat: y },
-  };
+  const record: Fields = Object.assign(id === undefined ? {} : { id }, isObject(properties) ? properties : {});
+  record.properties = properties;
+  record.geometry = projected ? { x, y } : { lon: x, lat: y };
+  return record;
 }
