@@ -118,6 +118,25 @@ describe("the dashboard map over time", () => {
     await assertShows(second, two, 2);
   });
 
+  it("fits the region when a hidden map is shown, and sends no clicks while disabled", async () => {
+    const frame = await rasterOf({ bounds: "10,50,11,51" }, [{ lon: 10.5, lat: 50.5, value: 7 }]);
+    const first = await rig.show({}, frame);
+    const fitted = await first.part("field").boundingBox();
+    rig.red.send(first.id, { visible: false, enabled: false });
+    await first.root.waitFor({ state: "hidden" });
+    const map = await rig.open(first.id);
+    await map.part("field").waitFor({ state: "attached" });
+    rig.red.send(map.id, { visible: true });
+    await until(async () => (await map.part("field").boundingBox())?.width === fitted.width);
+
+    const click = (share) => map.page.mouse.click(fitted.x + share * fitted.width, fitted.y + fitted.height / 2);
+    await click(0.25);
+    rig.red.send(map.id, { enabled: true, class: "enabled" });
+    await map.page.locator(".nrdb-ui-widget.enabled").waitFor();
+    await click(0.75);
+    assert.ok((await rig.red.messages("out").next()).payload.lon > 10.5);
+  });
+
   it("works by finger on a dark phone, and by keyboard", async () => {
     const frame = await rasterOf(ROOM, [
       { x: 1, y: 5, value: 1 },

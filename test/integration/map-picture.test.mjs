@@ -129,6 +129,15 @@ describe("the dashboard map's picture", () => {
     assert.equal(await map.valueAt(at), -75);
   });
 
+  it("points the legend's end where the frame goes beyond a fixed range", async () => {
+    const frame = await rasterOf({ extent: "0,0,2,1", cell: 1 }, [{ x: 0.5, y: 0.5, value: 0 }, { x: 1.5, y: 0.5, value: 11 }]);
+    const map = await rig.show({ min: 0, max: 10 }, frame);
+    const { x, y, width } = await map.part("bar").boundingBox();
+    const { rgb } = await map.look();
+    assertNear(rgb([x + 3, y + 1]), VIRIDIS.low, 3);
+    assertNear(rgb([x + width - 3, y + 1]), [255, 255, 255], 0);
+  });
+
   it("by default fades far from the sensors; switches bands; draws contours", async () => {
     const readings = Array.from({ length: 30 }, (_, i) => ({
       x: 2 + 4 * (i % 6),

@@ -77,8 +77,8 @@ export class DotLayer {
       const side = Math.max(1, Math.min(room / 9, 2.5));
       this.radius = side / 2;
       for (const [onLight, ink] of [
-        [true, "#0008"],
-        [false, "#fff9"],
+        [true, "#0007"],
+        [false, "#fff6"],
       ] as const) {
         pen.fillStyle = ink;
         for (const dot of inView) {

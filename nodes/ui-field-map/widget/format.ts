@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from "../../../lib/model/units.js";
+import { DAY } from "../../../lib/model/units.js";
 import { formatValue } from "../../../lib/raster/ticks.js";
 import type { Place } from "../protocol.js";
 
@@ -12,7 +12,7 @@ export function formatCount(count: number, noun: string): string {
 
 const formats = new Map<string, Intl.DateTimeFormat>();
 
-/** In the viewer's language and time zone, with the year and the seconds only where they say something. */
+/** In the viewer's language and time zone, with the year only if it is not obvious. */
 export function formatInstant(time: number): string {
   const options: Intl.DateTimeFormatOptions = {
     year: Math.abs(Date.now() - time) > 180 * DAY ? "numeric" : undefined,
@@ -20,7 +20,7 @@ export function formatInstant(time: number): string {
     day: "numeric",
     hour: "numeric",
     minute: "2-digit",
-    second: time % MINUTE === 0 ? undefined : "2-digit",
+    second: "2-digit",
     timeZoneName: "short",
   };
   // Making a format takes longer than painting a frame's legend.

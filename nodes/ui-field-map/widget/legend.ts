@@ -16,7 +16,15 @@ export class Legend {
     this.resizes.observe(this.root);
   }
 
-  show(scale: ColourScale, opacity: number): void {
+  show(scale: ColourScale, opacity: number, cells: Float32Array): void {
+    // A pointed end says that the frame goes beyond it.
+    const [min, max] = scale.breaks ? [-Infinity, Infinity] : scale.range.map(Math.fround);
+    let [below, above] = [false, false];
+    for (let at = 0; at < cells.length; at++) {
+      below ||= cells[at] < min;
+      above ||= cells[at] > max;
+    }
+    Object.assign(this.root.dataset, { below, above });
     if (scale === this.shown?.scale && opacity === this.shown.opacity) return;
     this.shown = { scale, opacity };
     this.draw();
