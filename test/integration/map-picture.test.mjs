@@ -130,7 +130,10 @@ describe("the dashboard map's picture", () => {
   });
 
   it("points the legend's end where the frame goes beyond a fixed range", async () => {
-    const frame = await rasterOf({ extent: "0,0,2,1", cell: 1 }, [{ x: 0.5, y: 0.5, value: 0 }, { x: 1.5, y: 0.5, value: 11 }]);
+    const frame = await rasterOf({ extent: "0,0,2,1", cell: 1 }, [
+      { x: 0.5, y: 0.5, value: 0 },
+      { x: 1.5, y: 0.5, value: 11 },
+    ]);
     const map = await rig.show({ min: 0, max: 10 }, frame);
     const { x, y, width } = await map.part("bar").boundingBox();
     const { rgb } = await map.look();

@@ -100,7 +100,8 @@ export class FieldMap implements Viewer {
     const valueScale = this.scaleOf("value", view.valueRange);
     const showing: Showing = { picture, band: view.band, scale, valueScale, sensors, contours };
     this.header.show(coloursOf(view.band, settings).title ?? picture.sensorType ?? "Value", showing);
-    this.legend.show(scale, opacityOf(settings, picture), picture.cells);
+    this.legend.show(scale, opacityOf(settings, picture));
+    this.legend.markEnds(scale, picture.cells);
     this.scene ??= new Scene(this.stage, picture, settings, this.clicked);
     this.scene.show(showing);
   }

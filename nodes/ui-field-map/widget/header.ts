@@ -21,7 +21,12 @@ export class Header {
   private readonly facts = element("div", "facts");
   private readonly time = element("time", "time");
   private readonly state = Object.assign(element("span", "state"), { role: "status" });
-  readonly root = element("div", "header", element("div", "", this.title, this.state), element("div", "", this.facts, this.time));
+  readonly root = element(
+    "div",
+    "header",
+    element("div", "", this.title, this.state),
+    element("div", "", this.facts, this.time),
+  );
 
   show(title: string | undefined, showing?: Showing): void {
     const unit = showing?.scale.unit;

@@ -16,8 +16,8 @@ export class Legend {
     this.resizes.observe(this.root);
   }
 
-  show(scale: ColourScale, opacity: number, cells: Float32Array): void {
-    // A pointed end says that the frame goes beyond it.
+  /** A pointed end says that the frame goes beyond it. */
+  markEnds(scale: ColourScale, cells: Float32Array): void {
     const [min, max] = scale.breaks ? [-Infinity, Infinity] : scale.range.map(Math.fround);
     let [below, above] = [false, false];
     for (let at = 0; at < cells.length; at++) {
@@ -25,6 +25,9 @@ export class Legend {
       above ||= cells[at] > max;
     }
     Object.assign(this.root.dataset, { below, above });
+  }
+
+  show(scale: ColourScale, opacity: number): void {
     if (scale === this.shown?.scale && opacity === this.shown.opacity) return;
     this.shown = { scale, opacity };
     this.draw();
