@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import type { Page } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { createSimulator, type Frame, SpatialField } from "../lib/library.js";
 import { SECOND } from "../lib/model/units.js";
 import { median, printTable } from "./measure.js";
@@ -57,6 +57,13 @@ async function framesOf(sensors: number, dots: number): Promise<Frame[]> {
   return frames;
 }
 
+/** The CPU time that all of Chromium's processes have used, which a busy machine changes little. */
+async function cpuMsOf(page: Page): Promise<number> {
+  const session = await (page.context().browser() as Browser).newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  return processInfo.reduce((sum, { cpuTime }) => sum + cpuTime * SECOND, 0);
+}
+
 async function main(): Promise<void> {
   const { dashboard, launchBrowser, startNodeRed } = await loadSupport();
   const [red, browser] = await Promise.all([startNodeRed(), launchBrowser()]);
@@ -73,22 +80,25 @@ async function main(): Promise<void> {
       await page.waitForSelector(".field-map-time", { state: "attached" });
 
       const runs: { ms: number; bytes: number }[] = [];
+      let cpu = 0;
       for (const payload of frames) {
         await sleep(200);
+        if (runs.length === WARM_UP) cpu -= await cpuMsOf(page);
         await page.evaluate(NEXT_PAINT);
         const [start, before] = [Date.now(), received];
         red.send(id, { payload });
         runs.push({ ms: (await page.evaluate<number>("window.painted")) - start, bytes: received - before });
       }
+      cpu += await cpuMsOf(page);
       await page.close();
       const times = runs.slice(WARM_UP).map(({ ms }) => ms);
       const bytes = median(runs.slice(WARM_UP).map(({ bytes }) => bytes));
-      rows.push([name, median(times), Math.max(...times), Math.round(bytes / 1000)]);
+      rows.push([name, median(times), Math.max(...times), Math.round(cpu / RUNS), Math.round(bytes / 1000)]);
     }
   } finally {
     await Promise.all([browser.close(), red.stop()]);
   }
-  printTable(["512×512 cells (1,049 kB)", "median ms to pixels", "slowest ms", "kB sent"], rows);
+  printTable(["512×512 cells (1,049 kB)", "median ms to pixels", "slowest ms", "browser CPU ms", "kB sent"], rows);
 }
 
 void main();
