@@ -1,6 +1,6 @@
 import type { ReadingBatch } from "../model/reading.js";
 import type { Input, Slices } from "./input.js";
-import { type Layout, pathOf } from "./layout.js";
+import type { Layout } from "./layout.js";
 import { MAX_WORD, SLICE } from "./limits.js";
 import type { Fields } from "./paths.js";
 import { quote, Refusal } from "./rejects.js";
@@ -82,11 +82,11 @@ function batchOf(
   const [id, time, type] = [layout.id, layout.time, layout.type].map((getter) => getter?.(fields, topic));
   const sensorType = type ?? settings.sensorType;
   if (!isNumbers(x) || !isNumbers(y) || !isNumbers(value) || layout.date) return undefined;
-  if (id === undefined ? pathOf(settings, "id") : !isNumbers(id) && !isNames(id)) return undefined;
+  if (id === undefined ? layout.required.id : !isNumbers(id) && !isNames(id)) return undefined;
   if (sensorType !== undefined && (typeof sensorType !== "string" || sensorType !== (settings.sensorType ?? type))) {
     return undefined;
   }
-  if (time === undefined ? retained || pathOf(settings, "time") : !isNumbers(time)) return undefined;
+  if (time === undefined ? retained || layout.required.time : !isNumbers(time)) return undefined;
   if (timeFormat && !/^[mun]?s$/.test(timeFormat)) return undefined;
 
   const times = time as Float64Array | undefined;

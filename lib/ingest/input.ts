@@ -1,6 +1,6 @@
 import { BatchBuilder, type Position, type Reading, type ReadingBatch, type Reject } from "../model/reading.js";
 import type { ReaderSettings } from "../settings/reader.js";
-import { fieldsOf, type Layout, pathOf, settingOf } from "./layout.js";
+import { fieldsOf, type Layout, settingOf } from "./layout.js";
 import type { Layouts } from "./layouts.js";
 import { isModest, MAX_POSITIONS, MAX_WORD, SLICE } from "./limits.js";
 import { measurementsOf } from "./measurements.js";
@@ -127,7 +127,7 @@ export class Input {
 
     let id = wordOf(layout.id?.(record, topic), "id");
     if (id instanceof Refusal) return id;
-    if (id === undefined && pathOf(settings, "id")) return this.lacks("id", layout);
+    if (id === undefined && layout.required.id) return this.lacks("id", layout);
     const own = this.positionOf(record, layout);
     const given = positionsOnly ? undefined : layout.value?.(record, topic);
     const fromTopic = id === undefined || settings.idField?.startsWith("topic");
@@ -137,7 +137,7 @@ export class Input {
 
     const type = wordOf(layout.type?.(record, topic), "sensor type");
     if (type instanceof Refusal) return type;
-    if (type === undefined && pathOf(settings, "type")) return this.lacks("type", layout);
+    if (type === undefined && layout.required.type) return this.lacks("type", layout);
     const sensorType = settings.sensorType ?? type;
     if (type !== undefined && type !== sensorType) {
       roster.noteOtherType(type);
@@ -212,7 +212,7 @@ export class Input {
         const time = this.times.read(given);
         const unknownZone = layout.preset?.localTime && times.live && !times.zone && this.times.zoneless;
         if (!unknownZone && !(retained && isObject(given) && "secondsFromArrival" in given)) return time;
-      } else if (pathOf(settings, "time")) return this.lacks("time", layout);
+      } else if (layout.required.time) return this.lacks("time", layout);
     }
     if (!retained) return arrival;
     return new Refusal(

@@ -34,6 +34,8 @@ export interface Layout extends Record<Role, Getter | undefined> {
   keys: readonly string[];
   /** The key that each role was found under. */
   keyOf: Partial<Record<Role, string>>;
+  /** The roles that the user gave a path for. A record without one of them is a fault, not a default. */
+  required: Record<Role, boolean>;
   /** Whether records are a table's rows, with cells in the order of `keys`. */
   rows: boolean;
   preset?: Preset;
@@ -107,7 +109,10 @@ export function layoutOf(keys: readonly string[], rows: boolean, settings: Reade
 
   const lists = settings.recordsField ? [chosen(settings.recordsField)] : LIST_HOLDERS.map((name) => named([name]));
   const getters = Object.fromEntries(ROLES.map((role) => [role, getterOf(role)])) as Record<Role, Getter | undefined>;
-  return { ...getters, keys, keyOf, rows, preset, lists: lists.filter((getter) => getter !== undefined) };
+  const required = Object.fromEntries(
+    ROLES.map((role) => [role, Boolean(pathOf(settings, role))]),
+  ) as Layout["required"];
+  return { ...getters, keys, keyOf, required, rows, preset, lists: lists.filter((getter) => getter !== undefined) };
 }
 
 /** Whether records give their own position. */

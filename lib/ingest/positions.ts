@@ -17,12 +17,15 @@ export class Positions {
 
   constructor(private readonly table: ReadonlyMap<string, Position> = new Map()) {}
 
-  get(id: string): Position | undefined {
+  /** Ids are compared in their composed form, since systems differ in how they store an accent. */
+  get(name: string): Position | undefined {
+    const id = name.normalize();
     return this.learned.get(id) ?? this.table.get(id);
   }
 
   /** False if there is no room for another sensor. */
-  learn(id: string, position: Position): boolean {
+  learn(name: string, position: Position): boolean {
+    const id = name.normalize();
     const known = this.learned.get(id);
     if (!known && this.learned.size >= MAX_POSITIONS) return false;
     if (same(known, position)) return true;

@@ -183,7 +183,11 @@ export class Table {
     if (!cells) return input.reject(new Refusal("bad-row", "a quote in the row is not closed"), text, row);
     if (cells[0] === "" && cells.every((cell) => cell === "")) return;
     // Files that were joined repeat their header.
-    if (cells.at(-1) === keys.at(-1) && cells.every((cell, at) => cell.replace("\uFEFF", "") === keys[at])) return;
+    if (
+      cells[cells.length - 1] === keys[keys.length - 1] &&
+      cells.every((cell, at) => cell.replace("\uFEFF", "") === keys[at])
+    )
+      return;
     const fits =
       cells.length === keys.length || (cells.length >= this.needed && !cells.slice(keys.length).some(Boolean));
     if (fits) return input.add(cells, layout, row);

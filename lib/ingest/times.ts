@@ -61,7 +61,8 @@ export class TimeReader {
   /** Some number was no date, so those that look like dates are epoch numbers too. */
   private counts = false;
   private pattern?: TokenParser;
-  private lastDate?: { text: string; start: number };
+  /** Neighbouring records mostly share their date. */
+  private lastDate?: { given: string | number; start: number };
 
   constructor(
     private readonly options: TimeOptions,
@@ -92,7 +93,12 @@ export class TimeReader {
   }
 
   private fromUsual(text: string): number | Refusal {
-    const day = dayStart(twoDigits(text, 0) * 100 + twoDigits(text, 2), twoDigits(text, 5), twoDigits(text, 8));
+    const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
+    const date = year * 10_000 + twoDigits(text, 5) * 100 + twoDigits(text, 8);
+    if (date !== this.lastDate?.given) {
+      this.lastDate = { given: date, start: dayStart(year, twoDigits(text, 5), twoDigits(text, 8)) };
+    }
+    const day = this.lastDate.start;
     const milliseconds = text.length > 20 ? twoDigits(text, 20) * 10 + text.charCodeAt(22) - 48 : 0;
     const time = day + timeOfDay(twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17)) + milliseconds;
     return text.length === 20 || text.length === 24 ? time : this.fromWallTime(time, text);
@@ -119,9 +125,9 @@ export class TimeReader {
     const match = DATE_AND_CLOCK.exec(spelled);
     if (!match) return NaN;
     const [, date, hour = "0", minute = "0", second = "0", half, utc, sign, zoneHours, zoneMinutes = "0"] = match;
-    const day = date === this.lastDate?.text ? this.lastDate.start : this.fromDate(date);
+    const day = date === this.lastDate?.given ? this.lastDate.start : this.fromDate(date);
     if (typeof day !== "number") return day;
-    this.lastDate = { text: date, start: day };
+    this.lastDate = { given: date, start: day };
     if (half && Number(hour) > 12) return NaN;
     const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === "pm" ? 12 : 0) : Number(hour);
     const time = day + timeOfDay(hours, Number(minute), Number(second.replace(",", ".")));

@@ -153,6 +153,15 @@ describe("sensors that send no position", () => {
     assert.deepEqual(read("unavailable", { positions }, { topic: "a" }).codes, ["bad-value"]);
   });
 
+  it("are found however an accent in their id is stored", () => {
+    for (const [listed, id] of [
+      ["Küche".normalize("NFD"), "Küche"],
+      ["Küche", "Küche".normalize("NFD")],
+    ]) {
+      assert.deepEqual(at(read({ id, value: 5 }, { positions: `id,x,y\n${listed},1,2` })), [[id, 1, 2, 5]]);
+    }
+  });
+
   it("do not blend the quantities on two topics", () => {
     const send = (options) => {
       const next = readerWith({ positions, ...options });
