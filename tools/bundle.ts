@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { definitions } from "../nodes/definitions.js";
 import { bundleWidget } from "./bundle-widget.js";
-import { formOf, helpPageOf } from "./editor-html.js";
+import { formOf } from "./form-html.js";
+import { helpPageOf } from "./help-html.js";
 
 const root = join(__dirname, "../..");
 const resources = join(root, "resources");
@@ -31,8 +32,7 @@ async function bundle(): Promise<void> {
   const urls = enrichments.map(({ type, out }) => [type, `resources/${packageName}/${out}.js`]);
 
   mkdirSync(resources, { recursive: true });
-  for (const file of readdirSync(resources))
-    if (file.startsWith("editor")) rmSync(join(resources, file), { recursive: true });
+  for (const file of readdirSync(resources)) if (file.startsWith("editor-")) rmSync(join(resources, file));
   const [main] = await Promise.all([
     build({
       ...common,

@@ -1,5 +1,11 @@
+import { marked } from "marked";
 import { z } from "zod";
 import type { Setting } from "../lib/settings/declare.js";
+
+export const escape = (text: string): string => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+
+/** A line of Markdown as HTML. */
+export const inline = (markdown: string): string => marked.parseInline(markdown, { async: false });
 
 /** The values of a setting that has a fixed list of them. */
 export function choicesOf({ type }: Setting): string[] | undefined {

@@ -8,6 +8,8 @@ import {
   openForm,
   pointIn,
   problem,
+  row,
+  topForm,
   useEditor,
 } from "../support/editor.mjs";
 import { FLOOR_PLAN_URL } from "../support/floor-plan.mjs";
@@ -118,5 +120,16 @@ describe("the sensor adapter's form", () => {
     assert.match(await problem(form, "positions"), /north/);
     await page.mouse.click(...(await pointIn(form.locator(".field-region-edge"), [0.3, 0.3])));
     assert.deepEqual(await lastRow(form), ["a1", "13.5", "north"]);
+  });
+
+  it("follows the index when it is edited from the adapter's form", async () => {
+    const page = await editor.open(flow({ extent: "0,0,60,30" }));
+    const form = await openForm(page, "adapter");
+    await row(form, "index").locator(".fa-pencil").click();
+    await control(await topForm(page, "field-index"), "extent").fill("100,0,160,30");
+    await closeForm(page);
+    await (await topForm(page, "field-sensor-adapter")).getByLabel("Sensor id").fill("a1");
+    await page.mouse.click(...(await pointIn(form.locator("img.leaflet-image-layer"), [0.25, 0.5])));
+    assertNear((await lastRow(form)).slice(1), [115, 15], 0.3);
   });
 });

@@ -34,17 +34,17 @@ describe("the region in the index's form", () => {
     const form = await openForm(page, "index");
     assert.match(await problem(form, "bounds"), /set the region/);
 
-    const half = await drawAt(form, "0, 30");
+    const half = await drawAt(form, "0, 33");
     const drawn = await boundsIn(form);
-    assertNear([drawn[0], drawn[2], drawn[1] + drawn[3]], [30 - half, 30 + half, 0], 0.004);
+    assertNear([drawn[0], drawn[2], drawn[1] + drawn[3]], [33 - half, 33 + half, 0], 0.004);
     assert.equal(await problem(form, "bounds"), "");
     assert.match((await factsOf(form))[1], /EPSG:32[67]36/);
 
     await dragAcross(form.locator(".field-canvas"), [0.75, 0.75], [0.875, 0.75]);
-    assertNear(await boundsIn(form), drawn.with(2, 30 + 1.5 * half), 0.006);
+    assertNear(await boundsIn(form), drawn.with(2, 33 + 1.5 * half), 0.006);
     await dragAcross(form.locator(".field-canvas"), [0.5625, 0.5], [0.4375, 0.5]);
     const moved = await boundsIn(form);
-    assertNear(moved, drawn.with(0, 30 - 1.5 * half), 0.008);
+    assertNear(moved, drawn.with(0, 33 - 1.5 * half), 0.008);
     await closeForm(page);
     assert.equal((await exported(page, "index")).bounds, moved.join());
   });

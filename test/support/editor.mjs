@@ -42,10 +42,9 @@ export const problem = (form, name) => row(form, name).locator(".field-problem")
 
 /** Presses the topmost tray's Done, or `cancel`. */
 export async function closeForm(page, action = "ok") {
-  const trays = page.locator(".red-ui-tray");
-  const open = await trays.count();
-  await trays.last().locator(`[id$="dialog-${action}"]`).click();
-  await trays.nth(open - 1).waitFor({ state: "detached" });
+  const button = await page.locator(`.red-ui-tray [id$="dialog-${action}"]`).last().elementHandle();
+  await button.click();
+  await page.waitForFunction((button) => !button.isConnected, button);
 }
 
 /** A node as it would be exported. */

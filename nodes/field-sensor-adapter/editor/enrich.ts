@@ -2,18 +2,13 @@ import { regionSettings } from "../../../lib/settings/region.js";
 import { codeEditor } from "../../shared/editor/code-editor.js";
 import { button, toolbar } from "../../shared/editor/controls.js";
 import type { Enrich } from "../../shared/editor/form.js";
-import { attempt, reportOn, settingOf } from "../../shared/editor/settings.js";
+import { settingOf } from "../../shared/editor/settings.js";
 import { checkExpression } from "./expression.js";
-import { readTable } from "./positions-table.js";
 import { samplePreview } from "./sample.js";
 
 export const enrich: Enrich = async (form) => {
   samplePreview(form);
   codeEditor(form, "expression", checkExpression, ["and", "or", "in", "function"]);
-  form.watch(["positions"], () => {
-    const table = attempt(() => readTable(form.get("positions")));
-    reportOn(form, ["positions"], table);
-  });
 
   // Most sensors send their own position, so the map is fetched only when it is wanted.
   const panel = $("<div class='field-panel field-placer'>").insertAfter(form.row("positions"));

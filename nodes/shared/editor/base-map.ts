@@ -23,12 +23,14 @@ export function baseMap(form: Form, parent: JQuery, surface: "earth" | "plan"): 
     center: [25, 10],
     zoom: 1,
     attributionControl: false,
+    zoomControl: false,
     // A zoom still under way when the form closes would outlive the map.
     zoomAnimation: false,
     scrollWheelZoom: false,
   });
   // The wheel scrolls the form until the map has been clicked.
   map.on("focus", () => map.scrollWheelZoom.enable()).on("blur", () => map.scrollWheelZoom.disable());
+  control.zoom({ position: "bottomright" }).addTo(map);
   control.scale({ imperial: false }).addTo(map);
   if (earth) {
     addOutlines(map);

@@ -3,8 +3,19 @@ import { parseSetting } from "../../../lib/settings/declare.js";
 import { type NodeDefinition, readSettings } from "../definition.js";
 import { attempt, isVariable } from "./settings.js";
 
+let last: { definition: NodeDefinition; given: unknown[]; problems: ReadonlyMap<string, string> } | undefined;
+
 /** What is wrong with a node's settings, by name. Secrets and variables are known only to the runtime. */
-export function problemsOf(definition: NodeDefinition, values: Record<string, unknown>): Map<string, string> {
+export function problemsOf(definition: NodeDefinition, values: Record<string, unknown>): ReadonlyMap<string, string> {
+  // Node-RED asks once for each property at each key, and a check may read a long table.
+  const given = Object.keys(definition.settings).map((name) => values[name]);
+  if (last?.definition !== definition || last.given.some((value, at) => value !== given[at])) {
+    last = { definition, given, problems: findProblems(definition, values) };
+  }
+  return last.problems;
+}
+
+function findProblems(definition: NodeDefinition, values: Record<string, unknown>): Map<string, string> {
   const problems = new Map<string, string>();
   const test = (read: () => unknown): void => {
     const error = attempt(read);

@@ -1,15 +1,12 @@
-import { marked } from "marked";
 import type { Setting } from "../lib/settings/declare.js";
 import { flag } from "../lib/settings/types.js";
 import type { NodeDefinition } from "../nodes/shared/definition.js";
-import { choicesOf, defaultOf, helpOf } from "./setting-text.js";
+import { choicesOf, defaultOf, escape, inline } from "./setting-text.js";
 
 /** Properties that Node-RED itself keeps on a node. */
 const RESERVED =
   /^([a-jl-z]|id|type|name|wires|icon|info|inputs|outputs|status|changed|dirty|valid|selected|moved|resize|users|credentials)$/;
 
-const escape = (text: string): string => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
-const inline = (markdown: string): string => marked.parseInline(markdown, { async: false });
 const capitalised = (word: string): string => word[0].toUpperCase() + word.slice(1);
 
 /** A node's edit form: the config nodes it uses, its common settings, and the rest folded away. */
@@ -60,36 +57,4 @@ function controlOf(setting: Setting, attributes: string, secret = false): string
   attributes += ` placeholder="${empty}" spellcheck="false"`;
   if (setting.multiline) return `<textarea rows="4" wrap="off" ${attributes}></textarea>`;
   return `<input type="${secret ? "password" : "text"}" ${attributes}>`;
-}
-
-/** A node's page in the help sidebar: its own Markdown, then its settings. */
-export function helpPageOf(definition: NodeDefinition, markdown: string): string {
-  const entries = Object.entries(definition.settings).map(
-    ([name, setting]) =>
-      `<dt>${escape(setting.label)} <span class="property-type">${name}</span></dt>` +
-      `<dd>${inline(`${helpOf(setting)} ${setting.required ? "Required" : `Default: ${defaultOf(setting)}`}.`)}</dd>`,
-  );
-  const settings =
-    entries.length > 0 ? `<h3>Settings</h3><dl class="message-properties">${entries.join("\n")}</dl>` : "";
-  return marked.parse(markdown.replace(PROPERTY_LIST, propertyList), { async: false }) + settings;
-}
-
-/** Node-RED's Markdown for message properties: lines of `: name (type) : description`. */
-const PROPERTY_LIST = /(?:^: .+\n?(?:^ +\S.*\n?)*\n*)+/gm;
-
-function propertyList(lines: string): string {
-  const entries = lines
-    .split(/^: /m)
-    .slice(1)
-    .map((entry) => {
-      const [, name, type = "", text] = /^(.+?)(?: \((.+?)\))? ?: (.*)$/s.exec(entry.trim()) ?? [
-        "",
-        entry.trim(),
-        "",
-        "",
-      ];
-      const term = `${inline(name)} <span class="property-type">${escape(type)}</span>`;
-      return `<dt>${term}</dt><dd>${inline(text)}</dd>`;
-    });
-  return `<dl class="message-properties">${entries.join("")}</dl>\n\n`;
 }

@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { readAs } from "../../dist/lib/settings/types.js";
+import { definitions } from "../../dist/nodes/definitions.js";
+import register from "../../dist/nodes/register.js";
+import { defineNode } from "../../dist/nodes/shared/runtime.js";
+import { formOf } from "../../dist/tools/form-html.js";
+import { helpPageOf } from "../../dist/tools/help-html.js";
+import { REFERENCE_PATH, settingsReference } from "../../dist/tools/settings-reference.js";
+import { sink } from "../support/flow.mjs";
+import { loadFlow, unloadFlow } from "../support/node-red.mjs";
+
+describe("the nodes' definitions", () => {
+  afterEach(unloadFlow);
+
+  it("name the same types as the runtime registers", async () => {
+    const registered = [];
+    const { helper } = await loadFlow([]);
+    register({ ...helper._RED, nodes: { registerType: (type) => registered.push(type) } });
+    assert.deepEqual(registered.sort(), definitions.map(({ type }) => type).sort());
+  });
+
+  it("are what docs/settings.md says", async () => {
+    assert.ok(readFileSync(REFERENCE_PATH, "utf8") === (await settingsReference()), "it is out of date: npm run docs");
+  });
+
+  it("each have a row in docs/nodes.md", () => {
+    const manual = readFileSync(join(REFERENCE_PATH, "../nodes.md"), "utf8");
+    for (const { type } of definitions) assert.ok(manual.includes(`(settings.md#${type})`), type);
+  });
+
+  it("may not take a property that Node-RED uses", () => {
+    const settings = { x: { label: "X", help: "" } };
+    assert.throws(() => formOf({ type: "t", label: "t", settings }), /Node-RED uses the property "x"/);
+  });
+
+  it("turn property lists in their help into Node-RED's markup", () => {
+    const page = helpPageOf(
+      { settings: {} },
+      "Does it.\n\n: payload (string | buffer) : The `file`\n  to read.\n\nMore.",
+    );
+    assert.match(
+      page,
+      /<dt>payload <span class="property-type">string \| buffer<\/span><\/dt><dd>The <code>file<\/code>\s+to read.<\/dd>/,
+    );
+    assert.match(page, /<p>More.<\/p>/);
+  });
+});
+
+describe("a secret setting", () => {
+  afterEach(unloadFlow);
+  const type = readAs("8 characters or more", (text) => (text.length >= 8 ? text : undefined));
+  const definition = {
+    type: "locked",
+    label: "locked",
+    settings: { password: { label: "Password", help: "", type } },
+    secrets: ["password"],
+  };
+  const locked = defineNode(definition, ({ settings }) => ({
+    input: (_, send) => send({ payload: settings.password }),
+  }));
+  const load = (password) =>
+    loadFlow([{ id: "it", type: "locked", password: "from the flow", wires: [["out"]] }, sink("out")], {
+      nodes: [locked],
+      credentials: { it: { password } },
+    });
+
+  it("comes from the credential store alone", async () => {
+    const flow = await load("from the store");
+    flow.send("it", {});
+    assert.equal((await flow.messages("out").next()).payload, "from the store");
+  });
+
+  it("is not quoted when it is bad", async () => {
+    assert.deepEqual((await load("short")).errors("it"), ["password: must be 8 characters or more"]);
+  });
+
+  it("is typed into a password box", () => {
+    assert.match(formOf(definition), /<input type="password" id="node-input-password"/);
+  });
+});
