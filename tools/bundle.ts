@@ -49,7 +49,6 @@ async function bundle(): Promise<void> {
       alias: {
         leaflet: "leaflet/dist/leaflet-src.esm.js",
         "leaflet/dist/leaflet.css": "leaflet/dist/leaflet.css",
-        "csv-parse/sync": "csv-parse/browser/esm/sync",
       },
       // Beside the widget, whose code finds the outlines from its own address.
       outdir: resources,
