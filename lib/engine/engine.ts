@@ -1,24 +1,27 @@
 import { EventEmitter } from "node:events";
 import type { Executor } from "../execute/jobs.js";
 import { ThreadPool } from "../execute/thread-pool.js";
+import { pacer } from "../formats/pacer.js";
 import { gridFor } from "../geo/region.js";
 import { GridPaneIndex } from "../index/grid-pane-index.js";
-import { InputError } from "../model/errors.js";
 import type { Raster } from "../model/frame.js";
 import type { Grid } from "../model/grid.js";
 import type { ReadingBatch, Reject } from "../model/reading.js";
-import { HOUR, MINUTE, SECOND } from "../model/units.js";
 import type { EngineSettings } from "../settings/engine.js";
 import type { QuerySettings, WindowSettings } from "../settings/query.js";
-import { Cadence, SHORTEST_AUTOMATIC_WINDOW } from "./cadence.js";
-import { ContinuousQuery, type WindowTask } from "./continuous-query.js";
-import { type Admission, Intake } from "./intake.js";
-import { ReplayClock } from "./replay-clock.js";
+import type { ContinuousQuery, WindowTask } from "./continuous-query.js";
+import { defaultMemoryLimit, type Health } from "./health.js";
+import { type Gate, Inlet } from "./inlet.js";
+import { Intake } from "./intake.js";
+import { LiveKeeper } from "./live-keeper.js";
+import { Queries } from "./queries.js";
+import { ReplayKeeper } from "./replay-keeper.js";
 import { TileMaker } from "./tile-maker.js";
+import type { EngineState, Timekeeper, Works } from "./timekeeper.js";
 import { type PinnedWindow, pinWindow, type Span } from "./window.js";
 
-const MAX_AHEAD = MINUTE;
-const MAX_CADENCES = 1000;
+/** Past this share of its memory limit, an index keeps nothing just in case. */
+const CRAMPED = 0.9;
 
 export interface Progress {
   /** Windows that end before this time have closed. */
@@ -31,24 +34,37 @@ export interface EngineParts {
   /** The engine closes it. */
   executor?: Executor;
   now?: () => number;
+  /** Milliseconds that pass steadily, however `now` is set. A `now` that is given alone never jumps. */
+  uptime?: () => number;
+  /** Input that was waiting for an earlier engine. */
+  inlet?: Inlet;
+}
+
+interface Events {
+  progress: [Progress];
+  /** Readings that were taken, as they were given. The batch is only lent. */
+  stored: [ReadingBatch];
+  /** Readings that were offered, had to wait, and then proved unusable. */
+  rejected: [sender: string, rejects: Reject[]];
+  reset: [];
 }
 
 /** One index with its clock, its continuous queries and the threads that evaluate them. */
-export class Engine extends EventEmitter<{ progress: [Progress] }> {
+export class Engine extends EventEmitter<Events> {
   readonly grid: Grid;
   readonly index: GridPaneIndex;
-  readonly executor: Executor;
+  readonly inlet: Inlet;
   /** The wall clock. */
   readonly now: () => number;
+  executor: Executor;
 
   private readonly intake: Intake;
-  private readonly queries = new Set<ContinuousQuery>();
-  private readonly cadences = new Map<string, Cadence>();
-  private replay?: ReplayClock;
-  private completed = false;
-  private timer?: NodeJS.Timeout;
-  /** How long the live clock keeps readings while no query says, as during a deploy. */
-  private retention = HOUR;
+  private readonly queries: Queries;
+  private readonly keeper: Timekeeper;
+  private restoring?: Promise<unknown>;
+  private suspended = false;
+  /** Changes when the readings are given up, which ends a restore. */
+  private life = 0;
 
   constructor(
     readonly settings: EngineSettings,
@@ -56,70 +72,108 @@ export class Engine extends EventEmitter<{ progress: [Progress] }> {
   ) {
     super();
     this.setMaxListeners(0);
+    const live = settings.clock !== "replay";
+    const uptime = parts.uptime ?? parts.now ?? (() => performance.now());
+    this.now = parts.now ?? (() => Date.now());
     this.grid = gridFor(settings);
     this.index = new GridPaneIndex(this.grid);
-    this.intake = new Intake(this.index);
-    this.now = parts.now ?? (() => Date.now());
+    this.intake = new Intake(this.index, settings.memory ?? defaultMemoryLimit());
+    this.queries = new Queries(this.index, live, uptime, () => this.expire());
+    const works: Works = {
+      index: this.index,
+      queries: this.queries,
+      lateness: settings.lateness,
+      advance: (time, leap) => this.advance(time, leap),
+      expire: () => this.expire(),
+    };
+    this.keeper = live ? new LiveKeeper(works, this.now, uptime) : new ReplayKeeper(works);
     this.executor = parts.executor ?? new ThreadPool(settings.threads);
-    if (settings.clock === "replay") this.replay = new ReplayClock();
-    else this.tick();
+    this.inlet = parts.inlet ?? new Inlet();
+    this.inlet.connect(this.gate());
+    this.keeper.start();
   }
 
   /** The present, by the engine's clock. It is −Infinity before a replay has begun. */
   get time(): number {
-    return this.replay?.time ?? this.now();
+    return this.keeper.time;
+  }
+
+  /** No query has a use for readings up to this time, even if the wall clock has wrongly jumped ahead. */
+  get horizon(): number {
+    if (this.restoring || this.suspended) return -Infinity;
+    return this.queries.horizon(this.time) - this.keeper.doubt;
+  }
+
+  get health(): Health {
+    return {
+      held: this.index.count,
+      waiting: this.inlet.readings,
+      memory: this.index.footprint + this.inlet.bytes,
+      memoryLimit: this.intake.memoryLimit,
+      restoring: this.restoring !== undefined,
+      queries: this.queries.active.map(({ health }) => health),
+    };
   }
 
   /** Stores readings and returns those it cannot use. With `more`, the rest of a file or sequence is still to come. */
   insert(batches: readonly ReadingBatch[], more = false): Reject[] {
-    if (batches.length > 0 && this.completed) this.restart();
     const rejects: Reject[] = [];
     for (const batch of batches) {
-      this.learnCadence(batch);
-      this.intake.insert(batch, this.admit(batch), rejects);
+      const taken = this.intake.insert(batch, this.keeper.admit(batch), rejects);
+      if (taken.count > 0) this.emit("stored", taken);
     }
-    if (this.replay && !more && !this.completed) {
-      this.replay.settle();
-      this.advance(this.replay.time - this.settings.lateness);
-    }
+    if (!more) this.keeper.settle();
     return rejects;
+  }
+
+  /** Like `insert`, but readings wait while a replay's maps are far behind. Their rejects then come as an event. */
+  offer(batches: readonly ReadingBatch[], more = false, sender = ""): Reject[] {
+    return this.inlet.offer({ batches, more, sender });
   }
 
   /** Ends a replay: all its windows close. Readings that come later begin a new one. */
   async complete(): Promise<void> {
-    if (this.replay && this.replay.newest > -Infinity) {
-      this.completed = true;
-      this.replay.time = this.replay.newest;
-      this.advance(Infinity);
-    }
-    await Promise.all([...this.queries].map((query) => query.drained()));
+    this.inlet.offer({ batches: [], more: true, sender: "", complete: true });
+    await this.inlet.drained();
+    await this.queries.drained();
   }
 
   /** Forgets every reading, and every window that has not been evaluated. */
   reset(): void {
-    for (const query of this.queries) query.clear();
-    this.restart();
+    this.life++;
+    this.inlet.clear();
+    for (const query of this.queries.all) query.clear();
+    this.keeper.reset();
+    this.emit("reset");
   }
 
-  /** Gives a task each window of a query, from now on. */
+  /** Gives a task each window of a query from now on, and at once the newest live window if that has readings. */
   watch(settings: WindowSettings, task: WindowTask): ContinuousQuery {
-    const query = new ContinuousQuery(this.index, settings, task, !this.replay, () => this.expire());
-    query.startAt(this.completed ? Infinity : this.time - this.settings.lateness);
-    this.queries.add(query);
-    this.fitWindows();
-    if (!this.replay) this.tick();
+    const query = this.queries.watch(settings, task, this.keeper.opening);
+    this.keeper.fit();
+    this.repeat(query);
     return query;
   }
 
+  /** The query's windows and readings are kept a while, for a task that asks for the same after a deploy. */
   unwatch(query: ContinuousQuery): void {
-    query.stop();
-    this.queries.delete(query);
+    this.queries.park(query);
+    this.keeper.tick();
   }
 
   /** Has a query evaluate the window that ends now. */
   request(query: ContinuousQuery): void {
-    this.fitWindows();
-    query.request(this.latestTime());
+    const end = this.keeper.latest;
+    if (this.restoring)
+      return void this.restoring.then(() => this.queries.active.includes(query) && query.request(end));
+    this.keeper.fit();
+    query.request(end);
+  }
+
+  /** Has a live query evaluate its newest window again. */
+  repeat(query: ContinuousQuery): void {
+    this.keeper.tick();
+    if (!this.restoring) query.comeBack(this.time);
   }
 
   /** Lends a task one window, out of turn: the query's window that ends at a time, or else any span. */
@@ -128,8 +182,10 @@ export class Engine extends EventEmitter<{ progress: [Progress] }> {
     when: number | Span | undefined,
     task: (window: PinnedWindow) => Promise<T>,
   ): Promise<T> {
-    const end = typeof when === "object" ? when.end : (when ?? this.latestTime());
-    const span = typeof when === "object" ? when : { start: end - this.windowFor(settings), end };
+    if (this.restoring) await this.restoring;
+    const end = typeof when === "object" ? when.end : (when ?? this.keeper.latest);
+    const span =
+      typeof when === "object" ? when : { start: end - this.queries.cadences.windowFor(settings, this.time), end };
     const window = pinWindow(this.index, settings, span);
     try {
       return await task(window);
@@ -146,97 +202,96 @@ export class Engine extends EventEmitter<{ progress: [Progress] }> {
 
   /** Closes the live windows that are due. A timer calls this; so may whoever moves a clock that was passed in. */
   tick(): void {
-    clearTimeout(this.timer);
-    const time = this.now() - this.settings.lateness;
-    this.advance(time);
-    this.expire();
-    // Waking each second notices a wall clock that has jumped.
-    const wait = Math.min(SECOND, ...[...this.queries].map((query) => query.nextEnd - time));
-    this.timer = setTimeout(() => this.tick(), Math.ceil(wait));
-    if (this.queries.size === 0) this.timer.unref();
+    this.keeper.tick();
+  }
+
+  state(): EngineState {
+    return this.keeper.state();
+  }
+
+  /** Goes on from another engine's state. */
+  inherit(state: EngineState): void {
+    this.keeper.inherit(state);
+  }
+
+  /**
+   * Takes back earlier readings, whatever their age, a few milliseconds at a time. New ones may come meanwhile, but no
+   * window closes and nothing expires until all are in.
+   */
+  restore(batches: AsyncIterable<ReadingBatch>, onReject: (reject: Reject) => void): Promise<void> {
+    const { life } = this;
+    const fill = async (): Promise<void> => {
+      const pace = pacer();
+      for await (const batch of batches) {
+        if (life !== this.life) break;
+        const rejects: Reject[] = [];
+        this.intake.insert(batch, { oldest: -Infinity, latest: Infinity }, rejects);
+        rejects.forEach(onReject);
+        this.keeper.restored(batch);
+        await pace();
+      }
+    };
+    this.keeper.stop();
+    const filled = fill();
+    this.restoring = Promise.allSettled([filled]).then(() => {
+      this.restoring = undefined;
+      this.proceed();
+    });
+    return this.restoring.then(() => filled);
+  }
+
+  /** Stops the clock and the threads, and keeps the readings and the windows that wait. */
+  async suspend(): Promise<void> {
+    if (this.suspended) return;
+    this.suspended = true;
+    this.keeper.stop();
+    this.inlet.connect(undefined);
+    for (const query of this.queries.active) this.queries.park(query);
+    await this.executor.close();
+  }
+
+  resume(executor: Executor = new ThreadPool(this.settings.threads)): void {
+    this.suspended = false;
+    this.executor = executor;
+    this.inlet.connect(this.gate());
+    this.proceed();
   }
 
   async close(): Promise<void> {
-    clearTimeout(this.timer);
-    for (const query of this.queries) this.unwatch(query);
+    this.life++;
     this.removeAllListeners();
-    await this.executor.close();
+    await this.suspend();
+    this.queries.dropParked(true);
     this.index.clear();
   }
 
-  private latestTime(): number {
-    const time = this.time > -Infinity ? this.time : (this.replay?.newest ?? -Infinity);
-    if (time === -Infinity) throw new InputError("the replay clock has no time yet: no reading has come");
-    return time;
+  private proceed(): void {
+    if (this.suspended || this.restoring) return;
+    this.keeper.start();
+    for (const query of this.queries.active) query.comeBack(this.time);
   }
 
-  private advance(time: number): void {
-    let closing = false;
-    for (const query of this.queries) closing ||= query.closesBy(time);
-    if (closing) this.fitWindows();
-    for (const query of this.queries) query.advance(time);
+  private advance(time: number, leap?: boolean): void {
+    const closing = this.queries.active.some((query) => query.closesBy(time));
+    if (closing) this.keeper.fit();
+    for (const query of this.queries.all) query.advance(time, leap);
     if (closing) this.emit("progress", { time: Math.min(time, this.time), readings: this.index.count });
   }
 
-  private restart(): void {
-    for (const query of this.queries) query.pinClosed();
-    this.index.clear();
-    this.cadences.clear();
-    this.completed = false;
-    if (!this.replay) return;
-    this.replay = new ReplayClock();
-    for (const query of this.queries) query.startAt(-Infinity);
-    this.fitWindows();
-  }
-
-  /** The times that a batch may have. Windows that closed before it came are shielded from it. */
-  private admit({ time, count }: ReadingBatch): Admission {
-    let first = Infinity;
-    for (let i = 0; i < count; i++) if (time[i] < first) first = time[i];
-    for (const query of this.queries) if (query.behind && first < query.nextEnd) query.pinClosed();
-    // A delayed feed makes its window grow before it is found too old for it.
-    if (first <= this.oldestOpen()) this.fitWindows();
-    return { oldest: this.oldestOpen(), latest: this.replay ? Infinity : this.now() + MAX_AHEAD, clock: this.replay };
-  }
-
-  /** No window that is open, or that could be requested now, reaches back to this time. */
-  private oldestOpen(): number {
-    const { time } = this;
-    let oldest = Infinity;
-    for (const query of this.queries) oldest = Math.min(oldest, Math.min(query.nextEnd, time) - query.window);
-    return oldest < Infinity ? oldest : this.replay ? -Infinity : time - this.retention;
-  }
-
   private expire(): void {
-    this.index.expire(Math.min(this.oldestOpen(), ...[...this.queries].map((query) => query.horizon)));
+    if (this.restoring || this.suspended) return;
+    const cramped = this.index.footprint > CRAMPED * this.intake.memoryLimit;
+    this.queries.dropParked(cramped && this.queries.active.length > 0);
+    this.index.expire(cramped ? this.queries.horizon(this.time) : this.horizon);
   }
 
-  private learnCadence(batch: ReadingBatch): void {
-    let wanted = this.queries.size === 0;
-    for (const { settings } of this.queries) wanted ||= settings.window === undefined;
-    const type = batch.sensorType ?? "";
-    if (wanted && !this.cadences.has(type) && this.cadences.size < MAX_CADENCES) this.cadences.set(type, new Cadence());
-    // Held values last by themselves, however seldom they come.
-    if (wanted && !batch.hold) this.cadences.get(type)?.observe(batch, this.replay ? NaN : this.now());
-  }
-
-  private windowFor({ window, sensorType }: WindowSettings): number {
-    if (window !== undefined) return window;
-    const cadences = sensorType === undefined ? [...this.cadences.values()] : [this.cadences.get(sensorType)];
-    return Math.max(SHORTEST_AUTOMATIC_WINDOW, ...cadences.map((cadence) => cadence?.window(this.time) ?? 0));
-  }
-
-  /** Lets the windows follow the sensors, and the panes and the clock follow the windows. */
-  private fitWindows(): void {
-    for (const query of this.queries) {
-      const window = this.windowFor(query.settings);
-      if (window !== query.window) query.pinClosed();
-      query.window = window;
-    }
-    const [longest, ...others] = [...this.queries].sort((a, b) => b.window - a.window);
-    if (!longest) return;
-    this.retention = longest.window + longest.slide + this.settings.lateness;
-    this.index.fitPanes(longest.window, longest.slide);
-    if (this.replay) this.replay.stride = (others.at(-1) ?? longest).window;
+  private gate(): Gate {
+    return {
+      congested: (batches) => this.keeper.congested(batches),
+      cleared: async () => void (await (this.restoring ?? this.queries.drained())),
+      full: (bytes) => (bytes + this.index.footprint >= this.intake.memoryLimit ? this.intake.memoryFull : undefined),
+      take: ({ batches, more, complete }) => (complete ? (this.keeper.complete(), []) : this.insert(batches, more)),
+      refused: (sender, rejects) => this.emit("rejected", sender, rejects),
+    };
   }
 }

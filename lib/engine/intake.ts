@@ -6,6 +6,7 @@ import type { Series } from "../index/series.js";
 import { extentOf, longerSide } from "../model/grid.js";
 import { readingAt, type ReadingBatch, type Reject } from "../model/reading.js";
 import { formatTime } from "../model/units.js";
+import { formatBytes } from "./health.js";
 import type { ReplayClock } from "./replay-clock.js";
 
 /** The largest Float32, which is what a raster's cell holds. */
@@ -13,6 +14,10 @@ const MAX_VALUE = 3.4028234e38;
 /** The year 9999. */
 const MAX_TIME = 253_402_300_799_999;
 const MAX_SENSOR_TYPES = 1000;
+/** A Map holds 2²⁴ entries. */
+const MAX_SENSORS = 16_000_000;
+/** How many readings are taken between two looks at the memory. */
+const MEMORY_STRIDE = 512;
 
 /** The times that are of use now. */
 export interface Admission {
@@ -21,9 +26,11 @@ export interface Admission {
   latest: number;
   /** On the replay clock, it is told of each reading that is taken. */
   clock?: ReplayClock;
+  /** Readings up to this time cannot be taken just now. */
+  blockedUpTo?: number;
 }
 
-type Refusal = Pick<Reject, "code" | "reason">;
+export type Refusal = Pick<Reject, "code" | "reason">;
 
 /** The paper's indexing operator: checks readings, puts them on the grid's plane and files them in the index. */
 export class Intake {
@@ -32,19 +39,27 @@ export class Intake {
   private readonly south: number;
   private readonly east: number;
   private readonly north: number;
+  /** How many more readings are taken before the next look at the memory. */
+  private credit = 0;
 
-  constructor(private readonly index: GridPaneIndex) {
+  constructor(
+    private readonly index: GridPaneIndex,
+    readonly memoryLimit: number,
+  ) {
     const [west, south, east, north] = extentOf(index.grid);
     const margin = longerSide(index.grid);
     [this.west, this.south, this.east, this.north] = [west - margin, south - margin, east + margin, north + margin];
     this.projection = projectionOf(index.grid.crs);
   }
 
-  insert(batch: ReadingBatch, admission: Admission, rejects: Reject[]): void {
+  /** Adds to `rejects`, and returns the readings that were taken. */
+  insert(batch: ReadingBatch, admission: Admission, rejects: Reject[]): ReadingBatch {
     const { count, geographic, id, sensorType = "", hold = 0 } = batch;
-    const { oldest, latest, clock } = admission;
-    const full = this.index.series.size >= MAX_SENSOR_TYPES && !this.index.series.has(sensorType);
+    const { oldest, latest, clock, blockedUpTo = -Infinity } = admission;
+    const crowded = this.index.series.size >= MAX_SENSOR_TYPES && !this.index.series.has(sensorType);
+    let noRoom = crowded ? TOO_MANY_TYPES : undefined;
     let series: Series | undefined;
+    let refused: Uint8Array | undefined;
     for (let i = 0; i < count; i++) {
       let x = batch.x[i];
       let y = batch.y[i];
@@ -52,16 +67,41 @@ export class Intake {
       const value = batch.value[i];
       if (geographic) [x, y] = this.project(x, y);
       const timely = time + hold > oldest && time <= latest && Math.abs(time) <= MAX_TIME;
-      if (timely && Math.abs(value) <= MAX_VALUE && this.reaches(x, y) && !full) {
+      if (this.credit === 0) noRoom ??= this.lookAtMemory(sensorType);
+      if (timely && time > blockedUpTo && Math.abs(value) <= MAX_VALUE && this.reaches(x, y) && !noRoom) {
+        this.credit--;
         series ??= this.index.open(sensorType, geographic);
         const sensor = series.add(x, y, time, value, id?.[i], hold);
         // A sensor that is alone has nobody else to confirm its time.
         clock?.observe(time, series.sensors.size > 1 ? sensor : ANONYMOUS);
       } else {
-        const refusal = this.faultOf(batch, i) ?? (full ? TOO_MANY_TYPES : mistimed(time, admission));
+        const fault = this.faultOf(batch, i);
+        // A full replay must still move on, or nothing would ever expire.
+        if (noRoom && timely && !fault) clock?.observe(time, this.codeOf(sensorType, id?.[i]));
+        const refusal = fault ?? (timely ? (noRoom ?? BLOCKED) : mistimed(time, admission));
         rejects.push({ ...refusal, reading: readingAt(batch, i), row: batch.row?.[i] ?? i });
+        (refused ??= new Uint8Array(count))[i] = 1;
       }
     }
+    return refused ? without(batch, refused) : batch;
+  }
+
+  /** Why no reading is taken while the memory is used up. */
+  get memoryFull(): Refusal {
+    const advice = "raise its memory setting, shorten the window or send fewer readings";
+    return { code: "memory-full", reason: `The index is at its limit of ${formatBytes(this.memoryLimit)}: ${advice}.` };
+  }
+
+  private codeOf(sensorType: string, id: string | number | undefined): number {
+    const sensors = this.index.series.get(sensorType)?.sensors;
+    return (id !== undefined && sensors && sensors.size > 1 && sensors.find(id)) || ANONYMOUS;
+  }
+
+  private lookAtMemory(sensorType: string): Refusal | undefined {
+    if (this.index.footprint >= this.memoryLimit) return this.memoryFull;
+    if ((this.index.series.get(sensorType)?.sensors.size ?? 0) >= MAX_SENSORS) return TOO_MANY_IDS;
+    this.credit = MEMORY_STRIDE;
+    return undefined;
   }
 
   private project(lon: number, lat: number): [number, number] {
@@ -106,6 +146,23 @@ const TOO_MANY_TYPES: Refusal = {
   code: "too-many-types",
   reason: `The index already holds ${MAX_SENSOR_TYPES} sensor types; check that the type is not taken from an id.`,
 };
+
+const TOO_MANY_IDS: Refusal = {
+  code: "too-many-sensors",
+  reason: `The index already holds ${MAX_SENSORS} sensors of this type; check that an id is not new with each reading.`,
+};
+
+const BLOCKED: Refusal = {
+  code: "overloaded",
+  reason: "Too many windows that closed before this reading came are still to be mapped; send it when they are out.",
+};
+
+function without(batch: ReadingBatch, refused: Uint8Array): ReadingBatch {
+  const rows = [...refused.keys()].filter((row) => !refused[row]);
+  const pick = <T>(column: ArrayLike<T>): T[] => rows.map((row) => column[row]);
+  const [x, y, time, value] = [batch.x, batch.y, batch.time, batch.value].map(pick);
+  return { ...batch, count: rows.length, x, y, time, value, id: batch.id && pick(batch.id), row: undefined };
+}
 
 function onEarth(lon: number, lat: number): boolean {
   return lon >= -180 && lon <= 360 && Math.abs(lat) <= 90;

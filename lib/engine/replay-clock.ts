@@ -8,6 +8,9 @@ export class ReplayClock {
   time = -Infinity;
   /** The latest time seen, confirmed or not. */
   newest = -Infinity;
+  earliest = Infinity;
+  /** Whether the input has ended. */
+  completed = false;
   /** The longest step that needs no confirmation. */
   stride = Infinity;
 
@@ -22,6 +25,7 @@ export class ReplayClock {
 
   observe(time: number, sensor: number): void {
     if (time > this.newest) this.newest = time;
+    if (time < this.earliest) this.earliest = time;
     if (time - this.time <= this.stride && this.time > -Infinity) {
       if (time > this.near) this.near = time;
       return;

@@ -5,10 +5,14 @@ import { Series } from "./series.js";
 import { SharedMemory } from "./shared-memory.js";
 
 const MAX_PANES_PER_WINDOW = 32;
+/** So many readings move to other panes within a few milliseconds. */
+const QUICK_MOVE = 1 << 15;
 
 /** The readings that all queries share, by sensor type, pane and bucket. The type of untyped readings is "". */
 export class GridPaneIndex {
   readonly series = new Map<string, Series>();
+  /** The time of the newest reading that has expired. */
+  lostUpTo = -Infinity;
   private readonly memory = new SharedMemory();
   private paneLength = DAY;
 
@@ -21,6 +25,13 @@ export class GridPaneIndex {
   /** The shared memory in use. */
   get bytes(): number {
     return this.memory.lent;
+  }
+
+  /** All the memory in use: the readings, the sensors' ids and the held values. */
+  get footprint(): number {
+    let bytes = this.bytes;
+    for (const series of this.series.values()) bytes += series.heapBytes;
+    return bytes;
   }
 
   /** The series that takes readings of a type. */
@@ -54,26 +65,35 @@ export class GridPaneIndex {
 
   /**
    * Fits the panes to the longest window. A pane is its slide, or a multiple that keeps panes few. Windows need not
-   * line up with panes, so any mix of windows and slides costs the same.
+   * line up with panes, so any mix of windows and slides costs the same. With `passing`, a large index keeps the panes
+   * that it has, since they will expire.
    */
-  fitPanes(window: number, slide: number): void {
+  fitPanes(window: number, slide: number, passing = false): void {
     const fitting = slide * 2 ** Math.ceil(Math.log2(window / MAX_PANES_PER_WINDOW / slide));
     const length = Math.max(fitting, slide <= window / 4 ? slide : 0);
     if (length <= 2 * this.paneLength && this.paneLength <= 2 * length) return;
     this.paneLength = length;
-    for (const series of this.series.values()) series.reshape(length);
+    const move = !passing || this.count <= QUICK_MOVE;
+    for (const series of this.series.values()) {
+      if (move) series.reshape(length);
+      else series.ring.continueWith(length);
+    }
   }
 
   expire(horizon: number): void {
     for (const [type, series] of this.series) {
       series.expire(horizon);
+      this.lostUpTo = Math.max(this.lostUpTo, series.ring.lostUpTo);
       if (series.ring.count === 0 && series.held.size === 0) this.series.delete(type);
     }
+    this.memory.trim();
   }
 
   clear(): void {
     for (const { ring } of this.series.values()) ring.clear();
     this.series.clear();
+    this.lostUpTo = -Infinity;
+    this.memory.trim(0);
   }
 
   private newSeries(): Series {

@@ -9,10 +9,17 @@ export interface HeldValue {
   hold: number;
 }
 
+/** What a held value takes on the heap. */
+const VALUE_BYTES = 200;
+
 /** The values of sensors that report only on change. Each stays in force until it is replaced or its hold is over. */
 export class HeldValues {
   /** Changes whenever a value is added. */
   revision = 0;
+  /** An estimate. */
+  bytes = 0;
+  /** No value expires before the horizon gets here. */
+  private nextExpiry = Infinity;
   private readonly bySensor = new Map<number | string, HeldValue[]>();
 
   add(held: HeldValue): void {
@@ -23,6 +30,8 @@ export class HeldValues {
     if (at >= 0 && compare(values[at], held) === 0) return;
     values.splice(at + 1, 0, held);
     this.revision++;
+    this.bytes += VALUE_BYTES;
+    this.nextExpiry = Math.min(this.nextExpiry, endOfFirst(values));
   }
 
   /** The earlier values in force at `time`, as readings taken at that time. */
@@ -38,11 +47,12 @@ export class HeldValues {
 
   /** Forgets the values that are in force at no time after `horizon`. */
   expire(horizon: number): void {
+    if (horizon < this.nextExpiry) return;
+    this.nextExpiry = Infinity;
     for (const [key, values] of this.bySensor) {
-      while (values.length > 0 && Math.min(values[0].time + values[0].hold, values[1]?.time ?? Infinity) <= horizon) {
-        values.shift();
-      }
+      for (; values.length > 0 && endOfFirst(values) <= horizon; this.bytes -= VALUE_BYTES) values.shift();
       if (values.length === 0) this.bySensor.delete(key);
+      else this.nextExpiry = Math.min(this.nextExpiry, endOfFirst(values));
     }
   }
 
@@ -53,6 +63,10 @@ export class HeldValues {
   get size(): number {
     return this.bySensor.size;
   }
+}
+
+function endOfFirst([first, second]: HeldValue[]): number {
+  return Math.min(first.time + first.hold, second?.time ?? Infinity);
 }
 
 function compare(a: HeldValue, b: HeldValue): number {

@@ -14,21 +14,30 @@ const unsealed = new RowBuffer();
 
 /** Panes in time order: new ones open at the front, and expired ones at the back give their memory to them. */
 export class PaneRing {
-  /** Pane `n` holds the times in ((n − 1) × paneLength, n × paneLength]. Only panes with readings exist. */
+  /** The time of the newest reading that has expired. */
+  lostUpTo = -Infinity;
+  /** By their ends. A pane holds the times in (end − paneLength, end]. Only panes with readings exist. */
   private readonly panes = new Map<number, Pane>();
-  private sortedNumbers?: number[];
+  private sortedEnds?: number[];
+  /** The lengths that panes had up to certain times, oldest first. */
+  private earlier: { upTo: number; paneLength: number }[] = [];
   private readonly inbox = new RowBuffer();
   private sealedCount = 0;
 
   constructor(
     readonly buckets: Buckets,
-    readonly paneLength: number,
+    public paneLength: number,
     private readonly memory: SharedMemory,
   ) {}
 
   /** Duplicates are among them until they are sealed. */
   get count(): number {
     return this.sealedCount + this.inbox.count;
+  }
+
+  /** The memory of the readings that are not yet sealed. */
+  get inboxBytes(): number {
+    return this.inbox.count * (8 * Field.Count + 4);
   }
 
   add(x: number, y: number, time: number, value: number, sensor: number): void {
@@ -62,13 +71,32 @@ export class PaneRing {
 
   /** Drops each pane that has nothing newer than `horizon`, whole. */
   expire(horizon: number): void {
-    const numbers = this.numbers();
+    const ends = this.ends();
     let expired = 0;
-    for (; expired < numbers.length && numbers[expired] * this.paneLength <= horizon; expired++) {
-      for (const subpane of this.panes.get(numbers[expired]) ?? []) this.drop(subpane);
-      this.panes.delete(numbers[expired]);
+    for (; expired < ends.length && ends[expired] <= horizon; expired++) {
+      for (const subpane of this.panes.get(ends[expired]) ?? []) {
+        this.lostUpTo = Math.max(this.lostUpTo, subpane.last);
+        this.drop(subpane);
+      }
+      this.panes.delete(ends[expired]);
     }
-    numbers.splice(0, expired);
+    ends.splice(0, expired);
+    while (this.earlier[0]?.upTo <= horizon) this.earlier.shift();
+  }
+
+  /** Gives the panes that are still to come another length. No reading moves. */
+  continueWith(paneLength: number): void {
+    this.sealInbox();
+    const end = this.ends().at(-1) ?? -Infinity;
+    const newest = this.panes.get(end);
+    if (newest && end > (this.earlier.at(-1)?.upTo ?? -Infinity)) {
+      const upTo = Math.max(...newest.map(({ last }) => last));
+      this.panes.delete(end);
+      this.panes.set(upTo, newest);
+      this.sortedEnds = undefined;
+      this.earlier.push({ upTo, paneLength: this.paneLength });
+    }
+    this.paneLength = paneLength;
   }
 
   forEach(visit: RowVisitor): void {
@@ -80,25 +108,27 @@ export class PaneRing {
     this.expire(Infinity);
   }
 
-  private paneNumber(time: number): number {
-    return Math.ceil(time / this.paneLength);
+  private paneEnd(time: number): number {
+    for (const { upTo, paneLength } of this.earlier) {
+      if (time <= upTo) return Math.min(upTo, Math.ceil(time / paneLength) * paneLength);
+    }
+    return Math.ceil(time / this.paneLength) * this.paneLength;
   }
 
-  private numbers(): number[] {
-    return (this.sortedNumbers ??= [...this.panes.keys()].sort((a, b) => a - b));
+  private ends(): number[] {
+    return (this.sortedEnds ??= [...this.panes.keys()].sort((a, b) => a - b));
   }
 
   private *panesFrom(start: number, end: number): Generator<Pane> {
     this.sealInbox();
-    const numbers = this.numbers();
-    let [low, high] = [0, numbers.length];
+    const ends = this.ends();
+    let [low, high] = [0, ends.length];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if (numbers[middle] < this.paneNumber(start)) low = middle + 1;
+      if (ends[middle] < this.paneEnd(start)) low = middle + 1;
       else high = middle;
     }
-    for (; low < numbers.length && numbers[low] <= this.paneNumber(end); low++)
-      yield this.panes.get(numbers[low]) ?? [];
+    for (; low < ends.length && ends[low] <= this.paneEnd(end); low++) yield this.panes.get(ends[low]) ?? [];
   }
 
   private sealInbox(): void {
@@ -107,24 +137,24 @@ export class PaneRing {
     // For each pane, where its stretches of the inbox start and end. Readings in time order make one stretch.
     const stretches = new Map<number, number[]>();
     for (let from = 0, to = 0; from < inbox.count; from = to) {
-      const number = this.paneNumber(inbox.numbers[from * Field.Count + Field.Time]);
-      while (++to < inbox.count && this.paneNumber(inbox.numbers[to * Field.Count + Field.Time]) === number);
-      if (!stretches.get(number)?.push(from, to)) stretches.set(number, [from, to]);
+      const end = this.paneEnd(inbox.numbers[from * Field.Count + Field.Time]);
+      while (++to < inbox.count && this.paneEnd(inbox.numbers[to * Field.Count + Field.Time]) === end);
+      if (!stretches.get(end)?.push(from, to)) stretches.set(end, [from, to]);
     }
-    for (const [number, ends] of stretches) {
+    for (const [end, limits] of stretches) {
       unsealed.count = 0;
-      for (let i = 0; i < ends.length; i += 2) unsealed.append(inbox, ends[i], ends[i + 1]);
-      this.sealInto(this.pane(number), unsealed);
+      for (let i = 0; i < limits.length; i += 2) unsealed.append(inbox, limits[i], limits[i + 1]);
+      this.sealInto(this.pane(end), unsealed);
     }
     inbox.count = 0;
   }
 
-  private pane(number: number): Pane {
-    let pane = this.panes.get(number);
+  private pane(end: number): Pane {
+    let pane = this.panes.get(end);
     if (!pane) {
-      this.panes.set(number, (pane = []));
-      if (number > (this.sortedNumbers?.at(-1) ?? Infinity)) this.sortedNumbers?.push(number);
-      else this.sortedNumbers = undefined;
+      this.panes.set(end, (pane = []));
+      if (end > (this.sortedEnds?.at(-1) ?? Infinity)) this.sortedEnds?.push(end);
+      else this.sortedEnds = undefined;
     }
     return pane;
   }

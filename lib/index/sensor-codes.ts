@@ -1,9 +1,13 @@
 import { ANONYMOUS, grown } from "./rows.js";
 
 const LEAST_SWEEP = 1 << 16;
+/** What an id takes on the heap, besides its characters. */
+const ENTRY_BYTES = 72;
 
 /** Gives each sensor id a small number, and takes it back once nothing refers to it. */
 export class SensorCodes {
+  /** An estimate. */
+  bytes = 0;
   private readonly codes = new Map<string | number, number>();
   private readonly ids: (string | number)[] = [""];
   /** For each code, the last time that a stored reading needs it for. */
@@ -32,13 +36,14 @@ export class SensorCodes {
     return String(this.ids[code]);
   }
 
-  /** Forgets the sensors last needed at or before `horizon`, when that is worth a pass over all of them. */
-  sweep(horizon: () => number): void {
-    if (this.codes.size < this.sweepAt) return;
+  /** Forgets the sensors last needed before `horizon`, when that is worth a pass over all of them. */
+  sweep(readings: number, horizon: () => number): void {
+    if (this.codes.size < this.sweepAt && this.codes.size <= 2 * readings) return;
     const oldest = horizon();
     for (const [key, code] of this.codes) {
       if (this.neededUntil[code] >= oldest) continue;
       this.codes.delete(key);
+      this.bytes -= bytesOf(key);
       this.ids[code] = "";
       this.free.push(code);
     }
@@ -48,11 +53,16 @@ export class SensorCodes {
   private enter(key: string | number): number {
     const code = this.free.pop() ?? this.ids.length;
     this.codes.set(key, code);
+    this.bytes += bytesOf(key);
     this.ids[code] = key;
     this.neededUntil = grown(this.neededUntil, code + 1);
     this.neededUntil[code] = -Infinity;
     return code;
   }
+}
+
+function bytesOf(key: string | number): number {
+  return ENTRY_BYTES + (typeof key === "string" ? 16 + key.length : 0);
 }
 
 /** 7 and "7" are one sensor. The number is the key, so that columns of numbers need no strings made. */

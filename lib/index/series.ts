@@ -29,6 +29,11 @@ export class Series {
     this.ring = new PaneRing(bucketsFor(grid, false), paneLength, memory);
   }
 
+  /** What it takes besides its subpanes. */
+  get heapBytes(): number {
+    return this.sensors.bytes + this.held.bytes + this.ring.inboxBytes;
+  }
+
   /** Returns the sensor's code. `hold` is 0 for a value that is not held. */
   add(x: number, y: number, time: number, value: number, id: string | number | undefined, hold: number): number {
     const sensor = this.sensors.codeOf(id, time + hold);
@@ -81,7 +86,7 @@ export class Series {
   expire(horizon: number): void {
     this.ring.expire(horizon);
     this.held.expire(horizon);
-    this.sensors.sweep(() => {
+    this.sensors.sweep(this.ring.count + this.held.size, () => {
       let oldest = Math.min(horizon, this.ring.nextTime(-Infinity));
       for (const { snapshot } of this.pinned) oldest = Math.min(oldest, snapshot.start);
       return oldest;

@@ -1,7 +1,7 @@
 import { DAY } from "../model/units.js";
 import type { SettingsOf, SettingsTable } from "./declare.js";
 import { regionSettings } from "./region.js";
-import { choice, count, duration } from "./types.js";
+import { choice, count, duration, flag, readAs, within } from "./types.js";
 
 /** The settings of an index and its clock. */
 export const engineSettings = {
@@ -26,6 +26,30 @@ export const engineSettings = {
     unset: "one per core, up to 8",
     advanced: true,
   },
+  memory: {
+    label: "Memory limit",
+    help: "The most that the readings and their ids may take. Past it, new readings are rejected until old ones expire.",
+    // Read as bytes.
+    type: readAs("a size with its unit (256MB, 2GB) from 1MB to 1024GB", (text) => {
+      const [, amount, unit] = /^([\d.]+)\s*([mg])i?b$/.exec(text.toLowerCase()) ?? [];
+      return within(Number(amount) * (unit === "g" ? 2 ** 30 : 2 ** 20), 2 ** 20, 2 ** 40);
+    }),
+    unset: "a quarter of the machine's memory, up to half of Node's heap limit",
+    advanced: true,
+  },
 } satisfies SettingsTable;
 
+/** The settings of an index that outlasts its program. */
+export const durableSettings = {
+  ...engineSettings,
+  persist: {
+    label: "Keep on disk",
+    help: "Logs the live window and the learned positions in the user directory, so that a restart restores them.",
+    type: flag,
+    default: "true",
+    advanced: true,
+  },
+} satisfies SettingsTable;
+
+export type DurableSettings = SettingsOf<typeof durableSettings>;
 export type EngineSettings = SettingsOf<typeof engineSettings>;

@@ -1,15 +1,27 @@
 import type { Node } from "node-red";
+import type { DurableIndex } from "../../lib/engine/durable-index.js";
 import type { Engine } from "../../lib/engine/engine.js";
 import { InputError, messageOf } from "../../lib/model/errors.js";
 import { failureOf, type NodeContext } from "../shared/runtime.js";
 
-export const engines = new WeakMap<Node, Engine>();
+export interface RunningIndex {
+  index: DurableIndex;
+  engine: Engine;
+}
 
-/** The engine of the index that a node names. */
-export function engineOf({ RED, config }: Pick<NodeContext<never>, "RED" | "config">): Engine {
-  const index = RED.nodes.getNode(String(config.index));
-  const engine = index && engines.get(index);
-  if (engine) return engine;
-  const failure = index && failureOf(index);
+type Context = Pick<NodeContext<never>, "RED" | "config">;
+
+export const running = new WeakMap<Node, RunningIndex>();
+
+/** The index that a node names. */
+export function indexOf({ RED, config }: Context): RunningIndex {
+  const node = RED.nodes.getNode(String(config.index));
+  const found = node && running.get(node);
+  if (found) return found;
+  const failure = node && failureOf(node);
   throw new InputError(failure ? `index: ${messageOf(failure)}` : "index: choose one");
+}
+
+export function engineOf(context: Context): Engine {
+  return indexOf(context).engine;
 }

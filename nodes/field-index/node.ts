@@ -1,10 +1,15 @@
-import { Engine } from "../../lib/engine/engine.js";
-import { defineNode } from "../shared/runtime.js";
+import { defineNode, type Registration } from "../shared/runtime.js";
 import { definition } from "./definition.js";
-import { engines } from "./lookup.js";
+import { running } from "./lookup.js";
+import { Shelf } from "./shelf.js";
 
-export const fieldIndex = defineNode(definition, ({ node, settings }) => {
-  const engine = new Engine(settings);
-  engines.set(node, engine);
-  return { close: () => engine.close() };
-});
+export const fieldIndex: Registration = (RED) => {
+  const shelf = Shelf.for(RED);
+  defineNode(definition, ({ node, settings }) => {
+    const index = shelf.get(node.id);
+    index.warn = (text) => node.warn(text);
+    // The one place where a flow's engine is made, or taken over from before the deploy.
+    running.set(node, { index, engine: index.open(settings) });
+    return { close: (removed) => (removed ? shelf.remove(node.id) : index.suspend()) };
+  })(RED);
+};

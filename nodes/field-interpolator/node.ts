@@ -1,12 +1,13 @@
 import { subscribe } from "../../lib/engine/clones.js";
 import { roomToWrite } from "../../lib/formats/backlog.js";
 import { formatDuration } from "../../lib/model/units.js";
+import { type Changes, deploys, touchesDownstream } from "../field-index/deploys.js";
 import { engineOf } from "../field-index/lookup.js";
 import { defineNode } from "../shared/runtime.js";
 import { definition } from "./definition.js";
 
 export const fieldInterpolator = defineNode(definition, (context) => {
-  const { node, status, fail } = context;
+  const { RED, node, status, fail } = context;
   const { share, ...settings } = context.settings;
   const engine = engineOf(context);
   const { query, stop } = subscribe(
@@ -26,11 +27,19 @@ export const fieldInterpolator = defineNode(definition, (context) => {
     share,
   );
   status({ fill: "grey", shape: "ring", text: `waiting: a map every ${formatDuration(query.slide)}` });
+  // A map or a union that was deployed alone has lost its picture.
+  const deployed = (type: string, changes?: Changes): void => {
+    if (type !== "full" && changes && touchesDownstream(RED, node.id, changes)) engine.repeat(query);
+  };
+  deploys.on("started", deployed);
   return {
     input(message) {
       // The index closes the windows itself, so the adapter's progress messages ask for nothing more.
       if (message.progress !== true) engine.request(query);
     },
-    close: stop,
+    close() {
+      deploys.off("started", deployed);
+      stop();
+    },
   };
 });
