@@ -70,10 +70,11 @@ export const coreNode = (path) => require(`@node-red/nodes/core/${path}.js`);
 /**
  * Starts real Node-RED on a free loopback port, with this package and Dashboard installed in a temporary user
  * directory. `settings` go into settings.js; `packages` are more installed node packages. End it with `stop()`.
+ * `installed` gives a `userDir`, a `node` and a Node-RED `program` to use instead.
  */
-export async function startNodeRed({ flows = [], settings = {}, env = {}, packages = [] } = {}) {
+export async function startNodeRed({ flows = [], settings = {}, env = {}, packages = [], installed } = {}) {
   const port = await freePort();
-  const userDir = createUserDir(["@flowfuse/node-red-dashboard", ...packages]);
+  const userDir = installed?.userDir ?? createUserDir(["@flowfuse/node-red-dashboard", ...packages]);
   const allSettings = {
     uiHost: "127.0.0.1",
     uiPort: port,
@@ -103,13 +104,13 @@ export async function startNodeRed({ flows = [], settings = {}, env = {}, packag
   }
   function launch() {
     const options = { cwd: userDir, env: { ...process.env, ...env }, silent: true, serialization: "advanced" };
-    child = fork(require.resolve("node-red/red.js"), ["--userDir", userDir], { ...options, execArgv: [] });
+    child = fork(installed?.program ?? require.resolve("node-red/red.js"), ["--userDir", userDir], { ...options, execPath: installed?.node, execArgv: [] });
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (log += text));
     child.on("message", ({ kind, id, item }) => (kind === "started" ? starts++ : inbox(kind, id).all.push(item)));
   }
   async function stop() {
     await endProcess(child);
-    rmSync(userDir, { recursive: true, force: true });
+    if (!installed) rmSync(userDir, { recursive: true, force: true });
   }
 
   await started(launch).catch((error) => stop().then(() => Promise.reject(error)));
