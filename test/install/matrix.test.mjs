@@ -25,8 +25,15 @@ const PLATFORMS = [
 
 /** Runs a program with the given Node.js first on the path, and with compilers that only fail. */
 async function run(node, cwd, program, ...args) {
-  const inherited = Object.entries(process.env).filter(([key]) => !/^npm_(?!config_)|^npm_config_(local_prefix|prefix)$/i.test(key));
-  const env = { ...Object.fromEntries(inherited), PATH: dirname(node) + delimiter + process.env.PATH, CC: "false", CXX: "false" };
+  const inherited = Object.entries(process.env).filter(
+    ([key]) => !/^npm_(?!config_)|^npm_config_(local_prefix|prefix)$/i.test(key),
+  );
+  const env = {
+    ...Object.fromEntries(inherited),
+    PATH: dirname(node) + delimiter + process.env.PATH,
+    CC: "false",
+    CXX: "false",
+  };
   const failed = (error) => assert.fail(`${program} ${args.join(" ")}\n${error.stdout}${error.stderr}`);
   return (await promisify(execFile)(program, args, { cwd, env }).catch(failed)).stdout;
 }
@@ -55,15 +62,21 @@ describe("the installed package", () => {
 
   before(async () => {
     const folder = scratchFolder();
-    const [{ filename, files }] = JSON.parse(await run(process.execPath, root, "npm", "pack", "--json", "--pack-destination", folder));
+    const [{ filename, files }] = JSON.parse(
+      await run(process.execPath, root, "npm", "pack", "--json", "--pack-destination", folder),
+    );
     [tarball, packed] = [join(folder, filename), files.map(({ path }) => path)];
     browser = await launchBrowser();
   });
   after(() => browser?.close());
 
   it("holds only what runs", () => {
-    const wanted = /^(dist\/(lib|nodes)\/.*\.(js|html|svg)|dist\/lib\/.*\.d\.ts|resources\/.*|examples\/.*\.json|package\.json|README\.md|LICENSE)$/;
-    assert.deepEqual(packed.filter((path) => !wanted.test(path)), []);
+    const wanted =
+      /^(dist\/(lib|nodes)\/.*\.(js|html|svg)|dist\/lib\/.*\.d\.ts|resources\/.*|examples\/.*\.json|package\.json|README\.md|LICENSE)$/;
+    assert.deepEqual(
+      packed.filter((path) => !wanted.test(path)),
+      [],
+    );
   });
 
   for (const { nodeRed, major } of PLATFORMS) {
@@ -91,7 +104,10 @@ describe("the installed package", () => {
           it("runs the command", async () => {
             writeFileSync(join(userDir, "readings.csv"), "x,y,value\n0.5,0.5,1\n2.5,0.5,5\n");
             const flags = "raster readings.csv --extent 0,0,3,1 --cell 1 --format asc".split(" ");
-            assert.deepEqual(parseAsc(await run(node, userDir, "node_modules/.bin/spatial-field", ...flags)).cells, [1, 3, 5]);
+            assert.deepEqual(
+              parseAsc(await run(node, userDir, "node_modules/.bin/spatial-field", ...flags)).cells,
+              [1, 3, 5],
+            );
           });
 
           it("has types that resolve", async () => {
@@ -103,7 +119,16 @@ describe("the installed package", () => {
               `void field.raster({ neighbours: 4 });`,
             ];
             writeFileSync(join(userDir, "program.mts"), lines.join("\n"));
-            const flags = ["--noEmit", "--strict", "--module", "nodenext", "--types", "node", "--typeRoots", join(root, "node_modules/@types")];
+            const flags = [
+              "--noEmit",
+              "--strict",
+              "--module",
+              "nodenext",
+              "--types",
+              "node",
+              "--typeRoots",
+              join(root, "node_modules/@types"),
+            ];
             await run(node, userDir, join(root, "node_modules/.bin/tsc"), ...flags, "program.mts");
           });
 
@@ -151,12 +176,18 @@ describe("the installed package", () => {
     }
     // The editor is refused before the login, and Dashboard looks for its own icon outside httpNodeRoot.
     const expected = (error) => guarded && /status of 401|\/dashboard\/favicon/.test(error);
-    assert.deepEqual(browser.errors.splice(0).filter((error) => !expected(error)), []);
+    assert.deepEqual(
+      browser.errors.splice(0).filter((error) => !expected(error)),
+      [],
+    );
   }
 
   async function checkEditor(editor, userDir, withDashboard) {
     for (const { type, config } of definitions) {
-      assert.ok((await editor.evaluate((type) => window.RED.nodes.getNodeHelp(type), type)).length > 200, `help of ${type}`);
+      assert.ok(
+        (await editor.evaluate((type) => window.RED.nodes.getNodeHelp(type), type)).length > 200,
+        `help of ${type}`,
+      );
       if (config) continue;
       const style = await editor.locator(`[data-palette-type="${type}"] .red-ui-palette-icon`).getAttribute("style");
       const icon = await editor.request.get(new URL(/url\("?(.*?)"?\)/.exec(style)[1], editor.url()).href);
@@ -165,10 +196,11 @@ describe("the installed package", () => {
     const examples = readdirSync(join(userDir, "node_modules", name, "examples"));
     assert.deepEqual(examples, readdirSync(join(root, "examples")));
     for (const example of examples) {
-      const path = `library/_examples_/flows/${name}/${example.replace(".json", "")}`;
+      const path = `library/examples/flows/${name}/${example.replace(".json", "")}`;
       const nodes = await editor.evaluate((path) => window.$.getJSON(path), path);
       const needsOthers = nodes.some(({ type }) => type === "worldmap" || (!withDashboard && type.startsWith("ui-")));
-      if (!needsOthers) await editor.evaluate((nodes) => void window.RED.view.importNodes(nodes, { generateIds: true }), nodes);
+      if (!needsOthers)
+        await editor.evaluate((nodes) => void window.RED.view.importNodes(nodes, { generateIds: true }), nodes);
     }
     assert.deepEqual(await faults(editor), []);
   }
