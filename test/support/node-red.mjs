@@ -121,7 +121,10 @@ export async function startNodeRed({ flows = [], settings = {}, env = {}, packag
     userDir,
     pid: () => child.pid,
     log: () => log,
-    send: (id, message) => child.send({ id, message }),
+    send(id, message) {
+      if (!child.connected) throw new Error(`Node-RED ended (${child.signalCode ?? child.exitCode}):\n${log}`);
+      return child.send({ id, message });
+    },
     messages: (id) => inbox("messages", id),
     statuses: (id) => inbox("statuses", id),
     /** `type` is `full`, `flows` or `nodes`, as in the editor's Deploy menu. */

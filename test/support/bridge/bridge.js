@@ -6,7 +6,16 @@ module.exports = (RED) => {
     this.on("input", (message) => process.send({ kind: "messages", id: this.id, item: message }));
   });
   RED.events.on("node-status", ({ id, status }) => process.send({ kind: "statuses", id, item: status ?? {} }));
-  RED.events.on("flows:started", () => process.send({ kind: "started" }));
-  process.on("message", ({ id, message }) => RED.nodes.getNode(id).receive(message));
+
+  // A deploy is answered before its flows have started. Messages wait for them.
+  let waiting = [];
+  const deliver = ({ id, message }) => RED.nodes.getNode(id).receive(message);
+  RED.events.on("flows:stopping", () => (waiting ??= []));
+  RED.events.on("flows:started", () => {
+    waiting?.forEach(deliver);
+    waiting = undefined;
+    process.send({ kind: "started" });
+  });
+  process.on("message", (sent) => (waiting ? waiting.push(sent) : deliver(sent)));
   process.on("disconnect", () => process.exit(1));
 };
