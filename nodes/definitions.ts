@@ -5,6 +5,7 @@ import { definition as fieldInterpolator } from "./field-interpolator/definition
 import { definition as fieldGridUnion } from "./field-grid-union/definition.js";
 import { definition as fieldRasterWriter } from "./field-raster-writer/definition.js";
 import { definition as uiFieldMap } from "./ui-field-map/definition.js";
+import { definition as fieldValidate } from "./field-validate/definition.js";
 import type { NodeDefinition } from "./shared/definition.js";
 
 /** Every node, in the order of the palette and of the docs. */
@@ -16,4 +17,5 @@ export const definitions: NodeDefinition[] = [
   fieldGridUnion,
   fieldRasterWriter,
   uiFieldMap,
+  fieldValidate,
 ];

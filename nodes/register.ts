@@ -6,6 +6,7 @@ import { fieldInterpolator } from "./field-interpolator/node.js";
 import { fieldGridUnion } from "./field-grid-union/node.js";
 import { fieldRasterWriter } from "./field-raster-writer/node.js";
 import { uiFieldMap } from "./ui-field-map/node.js";
+import { fieldValidate } from "./field-validate/node.js";
 import type { Registration } from "./shared/runtime.js";
 
 const nodes: Registration[] = [
@@ -16,6 +17,7 @@ const nodes: Registration[] = [
   fieldGridUnion,
   fieldRasterWriter,
   uiFieldMap,
+  fieldValidate,
 ];
 
 export = (RED: NodeAPI): void => nodes.forEach((register) => register(RED));

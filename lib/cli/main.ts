@@ -7,6 +7,7 @@ import { addCommand, type CommandDefinition } from "./command.js";
 const commands: Record<string, () => Promise<{ command: CommandDefinition }>> = {
   raster: () => import("./raster.js"),
   simulate: () => import("./simulate.js"),
+  validate: () => import("./validate.js"),
 };
 
 async function main(): Promise<void> {

@@ -1,19 +1,25 @@
 import { randomUUID } from "node:crypto";
+import { scoreOf } from "../analysis/scores.js";
 import type { Executor, FrameWork } from "../execute/jobs.js";
 import type { Filter } from "../index/filter.js";
+import type { Model } from "../interpolate/method.js";
 import { SettingError } from "../model/errors.js";
 import { type Bands, bufferOf, type FrameHeader, type Raster, type SensorDots, type Tile } from "../model/frame.js";
 import type { Grid, TileArea } from "../model/grid.js";
 import { tilesOf } from "../raster/tiles.js";
 import { GridUnion } from "../raster/union.js";
-import type { QuerySettings } from "../settings/query.js";
+import { type BandName, bandsOf, type QuerySettings } from "../settings/query.js";
 import { maskFilter, readingFilter } from "./filters.js";
-import { describeInterpolation, interpolationFor } from "./interpolation.js";
+import { Resolver } from "./interpolation.js";
+import { settled, settledAll } from "./settled.js";
+import { findSuspects, Validator } from "./validation.js";
 import { countFiltered, type Part, type PinnedWindow } from "./window.js";
 
 const MAX_RASTER_BYTES = 2 ** 30;
 /** Some minutes of one core. */
 const MAX_VIRTUAL_LIST_PAIRS = 5e10;
+const MAX_KRIGING_STEPS = 3e11;
+const VALIDATED_READINGS = 1000;
 
 /** Takes the tiles of a window. Clones that share the tiles are several of these. */
 export interface TileSink {
@@ -27,10 +33,18 @@ interface Computed {
   dots?: Promise<SensorDots>;
 }
 
+/** What is known of a window's quality, if the query asks. */
+interface Quality extends Pick<FrameHeader, "validation"> {
+  flagged?: string[];
+}
+
 /** Turns the windows of one query into work orders, and their results into tiles. */
 export class TileMaker {
   private readonly areas: TileArea[];
   private readonly mask?: Filter;
+  private readonly bands: readonly BandName[];
+  private readonly resolver: Resolver;
+  private readonly validator: Validator;
   /** The last movie's frames, by their readings and centre. */
   private computed = new Map<string, Computed>();
 
@@ -42,7 +56,10 @@ export class TileMaker {
     this.areas = tilesOf(grid);
     this.mask = maskFilter(settings, grid);
     readingFilter(settings, grid);
-    const bytes = settings.frames * settings.bands.length * grid.columns * grid.rows * 4;
+    this.bands = bandsOf(settings);
+    this.resolver = new Resolver(grid, settings, executor, this.bands.includes("sd"));
+    this.validator = new Validator(grid, settings, executor, { most: VALIDATED_READINGS, once: false });
+    const bytes = settings.frames * this.bands.length * grid.columns * grid.rows * 4;
     if (bytes > MAX_RASTER_BYTES) {
       throw new SettingError("frames", `the movie would take ${Math.round(bytes / 2 ** 20)} MB; the limit is 1,024 MB`);
     }
@@ -56,18 +73,19 @@ export class TileMaker {
     const computed = new Map<string, Computed>();
     this.computed = new Map();
     const sending: Promise<unknown>[] = [];
+    const quality = settled(this.qualityOf(window));
     try {
       for (const [frame, part] of window.parts.entries()) {
-        const work = this.workFor(window, part);
+        const work = await this.workFor(window, part);
         const content = JSON.stringify([part.snapshot.start, part.snapshot.end, part.version, work.interpolation]);
         const results = earlier.get(content) ?? { tiles: [] };
         computed.set(content, results);
-        sending.push(settled(this.sendFrame(window, frame, work, results, id, sink)));
+        sending.push(settled(this.sendFrame(window, frame, work, results, quality, id, sink)));
         // The next frame's orders queue up behind this one's, so no thread idles and the queue stays short.
         await sending[frame - 1];
       }
     } finally {
-      await Promise.allSettled(sending);
+      await Promise.allSettled([...sending, quality]);
     }
     await Promise.all(sending);
     if (window.parts.length > 1) this.computed = computed;
@@ -82,18 +100,10 @@ export class TileMaker {
   }
 
   /** What the orders for one frame have in common, be they for tiles or for probes. */
-  workFor(window: PinnedWindow, { snapshot, centre }: Part): FrameWork {
-    const { grid, settings } = this;
-    const interpolation = interpolationFor(settings, grid, window, centre);
-    const { k, radius } = interpolation;
-    const cellsInReach = Math.min(grid.columns * grid.rows, Math.PI * (radius / grid.cell) ** 2);
-    if (k === Infinity && cellsInReach * snapshot.count > MAX_VIRTUAL_LIST_PAIRS) {
-      throw new SettingError(
-        "k",
-        `all of ${snapshot.count} readings for each cell is over the limit of 5e10 pairs; set a radius or a number`,
-      );
-    }
-    return { key: randomUUID(), snapshot, interpolation, bands: settings.bands, mask: this.mask };
+  async workFor(window: PinnedWindow, { snapshot, centre }: Part): Promise<FrameWork> {
+    const model = await this.resolver.resolve(window);
+    checkCost(model, this.grid, snapshot.count);
+    return { key: randomUUID(), snapshot, interpolation: { ...model, centre }, bands: this.bands, mask: this.mask };
   }
 
   private async sendFrame(
@@ -101,6 +111,7 @@ export class TileMaker {
     frame: number,
     work: FrameWork,
     results: Computed,
+    quality: Promise<Quality>,
     id: string,
     sink: TileSink,
   ): Promise<void> {
@@ -114,18 +125,33 @@ export class TileMaker {
       readings: part.snapshot.count,
       ...(window.sensorType !== undefined && { sensorType: window.sensorType }),
       ...(window.refresh !== undefined && { refresh: window.refresh }),
-      settings: describeInterpolation(work.interpolation),
+      settings: this.resolver.describe(work.interpolation),
     };
     const sent = areas.map(async (area, tile) => {
       const parts = { id, index: frame * areas.length + tile, count: window.parts.length * areas.length };
       if (!sink.wants(parts.index)) return;
-      // The dots travel once, with the frame's first tile.
+      // The dots and the quality travel once, with the frame's first tile.
       const dots = tile === 0 && this.settings.dots > 0 ? (results.dots ??= this.survey(work, part)) : undefined;
       results.tiles[tile] ??= executor.run("tile", { ...work, grid, area }).then(toBands);
-      const [bands, sensors] = await settledAll([results.tiles[tile], dots]);
-      sink.take({ kind: "tile", ...area, header: sensors ? { ...header, sensors } : header, frame, bands, parts });
+      const [bands, sensors, known] = await settledAll([results.tiles[tile], dots, tile === 0 ? quality : undefined]);
+      const { validation, flagged } = known ?? {};
+      const extras = {
+        ...(sensors && { sensors: flagged ? { ...sensors, flagged } : sensors }),
+        ...(validation && { validation }),
+      };
+      sink.take({ kind: "tile", ...area, header: { ...header, ...extras }, frame, bands, parts });
     });
     await settledAll(sent);
+  }
+
+  private async qualityOf(window: PinnedWindow): Promise<Quality> {
+    const { grid, settings, executor } = this;
+    const [validated, suspects] = await settledAll([
+      settings.validate ? this.validator.validate(window) : undefined,
+      settings.check && settings.dots > 0 ? findSuspects(window, grid, settings, executor) : undefined,
+    ]);
+    const score = validated && scoreOf(validated.errors);
+    return { validation: score?.n ? score : undefined, flagged: suspects?.map(({ id }) => id) };
   }
 
   private async survey(work: FrameWork, part: Part): Promise<SensorDots> {
@@ -134,20 +160,21 @@ export class TileMaker {
   }
 }
 
+function checkCost({ k, radius, variogram }: Model, grid: Grid, readings: number): void {
+  const cells = grid.columns * grid.rows;
+  const cellsInReach = Math.min(cells, Math.PI * (radius / grid.cell) ** 2);
+  if (k === Infinity && cellsInReach * readings > MAX_VIRTUAL_LIST_PAIRS) {
+    const problem = `all of ${readings} readings for each cell is over the limit of 5e10 pairs`;
+    throw new SettingError("k", `${problem}; set a radius or a number`);
+  }
+  const size = Math.min(k, Math.ceil((readings * cellsInReach) / cells));
+  // With n readings there are about 2k(n − k) different sets of k neighbours.
+  const systems = Math.min(cells, 2 * size * (readings - size) + 1);
+  if (variogram && size > 32 && (systems * size ** 3) / 6 + (cells * size ** 2) / 2 > MAX_KRIGING_STEPS) {
+    throw new SettingError("k", `kriging this grid from ${size} neighbours is over the limit of 3e11 steps; set fewer`);
+  }
+}
+
 function toBands(cells: Record<string, Float32Array>): Bands {
   return Object.fromEntries(Object.entries(cells).map(([name, band]) => [name, bufferOf(band)])) as Bands;
-}
-
-/** Like Promise.all, but it fails only once all are over: until then, threads are reading the snapshot. */
-async function settledAll<Promises extends readonly unknown[] | []>(
-  promises: Promises,
-): Promise<{ -readonly [I in keyof Promises]: Awaited<Promises[I]> }> {
-  await Promise.allSettled(promises);
-  return Promise.all(promises);
-}
-
-/** The same promise, marked as handled: its failure is looked at later. */
-function settled<T>(promise: Promise<T>): Promise<T> {
-  promise.catch(() => {});
-  return promise;
 }

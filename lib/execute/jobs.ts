@@ -1,3 +1,4 @@
+import { analysisJobs } from "../analysis/jobs.js";
 import { Cuboid } from "../index/cuboid.js";
 import type { Filter } from "../index/filter.js";
 import { countReadings, type Snapshot } from "../index/snapshot.js";
@@ -38,6 +39,8 @@ export const jobs = {
 
   survey: (order: FrameWork & { most: number }): Survey =>
     surveySensors(order.snapshot, order.interpolation.centre, order.most),
+
+  ...analysisJobs,
 };
 
 export type Job = keyof typeof jobs;

@@ -7,14 +7,8 @@ import type { Snapshot } from "../index/snapshot.js";
 import type { Grid, TileArea } from "../model/grid.js";
 import { SECOND } from "../model/units.js";
 import type { BandName } from "../settings/query.js";
-import { InverseDistance } from "./idw.js";
 import type { Interpolation, Method } from "./method.js";
-import { NearestNeighbour } from "./nearest.js";
-
-const METHODS: Record<Interpolation["method"], new (interpolation: Interpolation) => Method> = {
-  idw: InverseDistance,
-  nearest: NearestNeighbour,
-};
+import { Estimator } from "./methods.js";
 
 export type BandCells = { value: Float32Array } & Partial<Record<BandName, Float32Array>>;
 
@@ -22,15 +16,18 @@ export type BandCells = { value: Float32Array } & Partial<Record<BandName, Float
 export class Interpolator implements CellVisitor {
   private readonly search: Search;
   private readonly method: Method;
+  private readonly estimator: Estimator;
   private readonly centre: number;
   private values: Float32Array = new Float32Array(0);
+  private deviations?: Float32Array;
   private distances?: Float32Array;
   private ages?: Float32Array;
 
   constructor(snapshot: Snapshot, interpolation: Interpolation, cuboid = new Cuboid()) {
     cuboid.open(snapshot, interpolation);
     this.search = new Search(cuboid, interpolation.k, interpolation.radius);
-    this.method = new METHODS[interpolation.method](interpolation);
+    this.estimator = new Estimator(interpolation);
+    this.method = this.estimator.method;
     this.centre = interpolation.centre;
   }
 
@@ -54,6 +51,7 @@ export class Interpolator implements CellVisitor {
 
   visit(neighbours: Neighbours, cell: number): void {
     this.values[cell] = this.method.estimate(neighbours);
+    if (this.deviations) this.deviations[cell] = Math.sqrt(this.estimator.variance(neighbours));
     if (this.distances || this.ages) this.describeNearest(neighbours, cell);
   }
 
@@ -69,8 +67,10 @@ export class Interpolator implements CellVisitor {
   private startBands(length: number, bands: readonly BandName[]): BandCells {
     const cells = Object.fromEntries(bands.map((name) => [name, new Float32Array(length).fill(NaN)])) as BandCells;
     this.values = cells.value;
+    this.deviations = cells.sd;
     this.distances = cells.distance;
     this.ages = cells.age;
+    this.estimator.forget();
     return cells;
   }
 }

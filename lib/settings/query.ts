@@ -1,14 +1,18 @@
 import { inside, parseCondition, testsIn } from "../expression/condition.js";
 import { type Expression, TextError } from "../expression/tree.js";
+import { SettingError } from "../model/errors.js";
 import { DAY, parseDuration, parseLength, SECOND } from "../model/units.js";
 import type { SettingsOf, SettingsTable } from "./declare.js";
 import { readWith, shape } from "./shape.js";
 import { choice, count, duration, flag, length, number, readAs, text, within } from "./types.js";
+import { variogram } from "./variogram.js";
 
 const MAX_WINDOW = 36_600 * DAY;
 const MAX_K = 1000;
+/** The work for one set of neighbours grows with the cube of their number. */
+export const MAX_KRIGING_K = 256;
 
-export const BAND_NAMES = ["value", "distance", "age"] as const;
+export const BAND_NAMES = ["value", "sd", "distance", "age"] as const;
 export type BandName = (typeof BAND_NAMES)[number];
 
 /** Which readings a frame is made from, and when. */
@@ -81,13 +85,13 @@ export const windowSettings = {
 export const interpolationSettings = {
   method: {
     label: "Method",
-    help: "`idw` is the inverse-distance weighted mean of the nearest readings. `nearest` takes the nearest alone.",
-    type: choice(["idw", "nearest"]),
+    help: "`idw` is the inverse-distance weighted mean of the nearest readings. `nearest` takes the nearest alone. `kriging` weighs them by a variogram, and gives a standard deviation. `auto` chooses the method and its settings by cross-validation.",
+    type: choice(["idw", "nearest", "kriging", "auto"]),
     default: "idw",
   },
   k: {
     label: "Neighbours (k)",
-    help: "How many of the nearest readings make an estimate. `all` takes every reading within `radius`.",
+    help: "How many of the nearest readings make an estimate. `all` takes every reading within `radius`; for kriging, the nearest 256.",
     type: readAs(`all or a whole number from 1 to ${MAX_K}`, (text) =>
       text === "all" ? Infinity : count(1, MAX_K).safeParse(text).data,
     ),
@@ -126,6 +130,13 @@ export const interpolationSettings = {
     default: "nearest",
     advanced: true,
   },
+  variogram: {
+    label: "Variogram",
+    help: "For kriging: `spherical`, `exponential` or `gaussian`, with the partial sill, range and nugget as in gstat: `spherical,1200,5km,300`. A model alone has its numbers fitted.",
+    type: variogram,
+    unset: "fitted to the window",
+    advanced: true,
+  },
 } satisfies SettingsTable;
 
 /** One window query. */
@@ -134,13 +145,13 @@ export const querySettings = {
   ...interpolationSettings,
   bands: {
     label: "Bands",
-    help: "What a frame carries besides the value: the `distance` (m) to the nearest reading, and its `age` (s).",
+    help: "What a frame carries besides the value: its standard deviation `sd`, the `distance` (m) to the nearest reading, and its `age` (s).",
     type: readAs(`a list from ${BAND_NAMES.join(", ")}`, (text) => {
       const names = text.split(",").map((name) => name.trim());
       const known = names.every((name) => (BAND_NAMES as readonly string[]).includes(name));
       return known ? BAND_NAMES.filter((name) => name === "value" || names.includes(name)) : undefined;
     }),
-    default: "value",
+    unset: "the value, and `sd` for `kriging` and `auto`",
     advanced: true,
   },
   dots: {
@@ -150,8 +161,33 @@ export const querySettings = {
     default: "5000",
     advanced: true,
   },
+  validate: {
+    label: "Show the error",
+    help: "Each frame carries its cross-validation error, from up to about 1,000 of the window's readings.",
+    type: flag,
+    default: "false",
+    advanced: true,
+  },
+  check: {
+    label: "Check sensors",
+    help: "Flags sensors that are stuck, or that spike while their neighbours do not. They still count: a lone high reading may be the leak.",
+    type: flag,
+    default: "false",
+    advanced: true,
+  },
 } satisfies SettingsTable;
 
 export type WindowSettings = SettingsOf<typeof windowSettings>;
 export type InterpolationSettings = SettingsOf<typeof interpolationSettings>;
 export type QuerySettings = SettingsOf<typeof querySettings>;
+
+export function bandsOf({ bands, method }: Pick<QuerySettings, "bands" | "method">): readonly BandName[] {
+  return bands ?? (method === "kriging" || method === "auto" ? ["value", "sd"] : ["value"]);
+}
+
+/** `sd` says whether a standard deviation is wanted. */
+export function checkInterpolation({ method, k }: InterpolationSettings, sd: boolean): void {
+  if (k <= MAX_KRIGING_K) return;
+  if (method === "kriging" && k < Infinity) throw new SettingError("k", `kriging takes at most ${MAX_KRIGING_K}`);
+  if (method === "idw" && sd) throw new SettingError("k", `the sd band takes at most ${MAX_KRIGING_K}`);
+}

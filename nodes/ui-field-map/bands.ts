@@ -1,6 +1,7 @@
 import type { ColourSettings } from "../../lib/settings/colour.js";
 
 const KNOWN: Partial<Record<string, Partial<ColourSettings>>> = {
+  sd: { title: "Standard deviation" },
   distance: { title: "Distance to the nearest reading", unit: "m" },
   age: { title: "Age of the nearest reading", unit: "s" },
 };

@@ -1,0 +1,34 @@
+import type { z } from "zod";
+import { parseLength } from "../model/units.js";
+import { parseNumbers, readAs } from "./types.js";
+
+export const VARIOGRAM_MODELS = ["spherical", "exponential", "gaussian"] as const;
+export type VariogramModel = (typeof VARIOGRAM_MODELS)[number];
+
+/** Half the expected squared difference of two readings, by their space-time distance. The terms are gstat's. */
+export interface Variogram {
+  model: VariogramModel;
+  /** The partial sill: the variogram levels off at `sill + nugget`. */
+  sill: number;
+  /** In metres. */
+  range: number;
+  nugget: number;
+}
+
+/** A whole variogram, or the name of the model to fit. */
+export const variogram: z.ZodType<Variogram | VariogramModel> = readAs(
+  `a model (${VARIOGRAM_MODELS.join(", ")}), alone or as model,sill,range,nugget with a range above 0`,
+  (text) => {
+    const [name, ...terms] = text.split(",");
+    const model = VARIOGRAM_MODELS.find((known) => known === name.trim().toLowerCase());
+    if (!model || terms.length === 0) return model;
+    const [sill, nugget] = parseNumbers(`${terms[0]},${terms[2] ?? 0}`) ?? [];
+    const range = parseLength(terms[1] ?? "");
+    const valid = terms.length <= 3 && sill >= 0 && nugget >= 0 && range > 0 && range < Infinity;
+    return valid ? { model, sill, range, nugget } : undefined;
+  },
+);
+
+export function formatVariogram({ model, sill, range, nugget }: Variogram): string {
+  return [model, sill, range, nugget].join(",");
+}

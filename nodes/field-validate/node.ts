@@ -1,0 +1,47 @@
+import type { NodeStatus } from "node-red";
+import { Audit, type Report } from "../../lib/engine/audit.js";
+import { formatDuration } from "../../lib/model/units.js";
+import { engineOf } from "../field-index/lookup.js";
+import { defineNode } from "../shared/runtime.js";
+import { definition } from "./definition.js";
+
+export const fieldValidate = defineNode(definition, (context) => {
+  const { node, settings, status, fail } = context;
+  const engine = engineOf(context);
+  const newAudit = (): Audit => new Audit(engine.grid, settings, engine.executor);
+  let audit = newAudit();
+  const query = engine.watch(audit.windows, {
+    async run(window) {
+      const audited = await audit.add(window);
+      const report = audited.report();
+      status(statusOf(report));
+      node.send([
+        { topic: node.name || report.sensorType, payload: report },
+        audited.newlyFlagged.map((suspect) => ({ topic: suspect.id, payload: { ...suspect } })),
+      ]);
+    },
+    fail,
+  });
+  const waiting: NodeStatus = {
+    fill: "grey",
+    shape: "ring",
+    text: `waiting: a report every ${formatDuration(query.slide)}`,
+  };
+  status(waiting);
+  return {
+    input(message) {
+      if (message.reset) {
+        audit = newAudit();
+        status(waiting);
+      } else if (message.progress !== true) engine.request(query);
+    },
+    close: () => engine.unwatch(query),
+  };
+});
+
+function statusOf({ rmse, n, flagged }: Report): NodeStatus {
+  if (n === 0) return { fill: "yellow", shape: "ring", text: "nothing to predict yet: it takes two sensors" };
+  const suspects = flagged?.length ? `, ${flagged.length} flagged` : "";
+  const text = `RMSE ${Number(rmse.toPrecision(3))} (n = ${n.toLocaleString("en")})${suspects}`;
+  return { fill: suspects ? "yellow" : "green", shape: "dot", text };
+}
