@@ -8,6 +8,8 @@ const commands: Record<string, () => Promise<{ command: CommandDefinition }>> = 
   raster: () => import("./raster.js"),
   simulate: () => import("./simulate.js"),
   validate: () => import("./validate.js"),
+  ingest: () => import("./ingest.js"),
+  worker: () => import("./worker.js"),
 };
 
 async function main(): Promise<void> {

@@ -6,6 +6,7 @@ import { formatDuration, formatTime } from "../model/units.js";
 import { parseSettings, type SettingsTable } from "../settings/declare.js";
 import { engineSettings } from "../settings/engine.js";
 import { type WindowSettings, windowSettings } from "../settings/query.js";
+import { redisFlag } from "../settings/redis.js";
 import { choice, instant } from "../settings/types.js";
 import { type Flags, withDefaults } from "./command.js";
 import { type LoadedInput, loadInput, readerSettings } from "./input.js";
@@ -14,6 +15,7 @@ const indexSettings = withDefaults(
   {
     ...engineSettings,
     clock: { ...engineSettings.clock, help: "A file is always replayed.", type: choice(["replay"]), advanced: true },
+    redis: { ...redisFlag, help: `Has \`spatial-field worker\` compute the tiles, through ${redisFlag.help}` },
   },
   { clock: { default: "replay" }, bounds: { unset: "around the data" }, extent: { unset: "around the data" } },
 ) satisfies SettingsTable;
@@ -40,7 +42,9 @@ export interface Replay {
 export async function replayFile(file: string, flags: Flags, use: (replay: Replay) => Promise<void>): Promise<void> {
   const settings = parseSettings({ ...indexSettings, ...atSettings }, flags);
   // The threads start up while the file is read.
-  const executor = new ThreadPool(settings.threads);
+  const executor = settings.redis
+    ? await (await import("./remote.js")).remoteExecutor(settings.redis, settings.threads)
+    : new ThreadPool(settings.threads);
   try {
     const input = await loadInput(file, flags);
     const engine = new Engine({ ...settings, ...input.region }, { executor });

@@ -20,7 +20,11 @@ export class ThreadPool implements Executor {
   private current: Shift;
   private closed = false;
 
-  constructor(private readonly threads = Math.min(availableParallelism(), MAX_DEFAULT_THREADS)) {
+  /** `script` is what the threads run. Another than worker.js may know more jobs. */
+  constructor(
+    readonly threads = Math.min(availableParallelism(), MAX_DEFAULT_THREADS),
+    private readonly script = join(__dirname, "worker.js"),
+  ) {
     this.current = this.startShift();
     sharedGarbage.on("due", this.relieve);
   }
@@ -59,7 +63,7 @@ export class ThreadPool implements Executor {
 
   private startShift(): Shift {
     const pool = new Piscina({
-      filename: join(__dirname, "worker.js"),
+      filename: this.script,
       minThreads: this.threads,
       maxThreads: this.threads,
       // With a second order in hand, a thread need not wait for the event loop.

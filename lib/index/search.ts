@@ -103,7 +103,14 @@ export class Search {
   }
 
   /** The block's candidates are list[from, to). */
-  private coverFromPoints(column: number, row: number, columns: number, rows: number, from: number, to: number): void {
+  protected coverFromPoints(
+    column: number,
+    row: number,
+    columns: number,
+    rows: number,
+    from: number,
+    to: number,
+  ): void {
     const cells = columns * rows;
     const { k } = this.neighbours;
     const spare = to - from - (k < Infinity ? k : 0);
