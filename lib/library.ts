@@ -8,3 +8,6 @@ export { type Bands, cellsOf, type Frame, framesOf, type Movie, type Raster, typ
 export type { Box, Grid } from "./model/grid.js";
 export type { Position, Reading, ReadingBatch, Reject } from "./model/reading.js";
 export { createSimulator, type Simulator } from "./simulate/simulator.js";
+export { Field, type Polygons } from "./query/field.js";
+export type { Region, Regions } from "./query/regions.js";
+export type { Statistics } from "./raster/statistics.js";

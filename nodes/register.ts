@@ -7,6 +7,10 @@ import { fieldGridUnion } from "./field-grid-union/node.js";
 import { fieldRasterWriter } from "./field-raster-writer/node.js";
 import { uiFieldMap } from "./ui-field-map/node.js";
 import { fieldValidate } from "./field-validate/node.js";
+import { fieldQuery } from "./field-query/node.js";
+import { fieldProbe } from "./field-probe/node.js";
+import { fieldZones } from "./field-zones/node.js";
+import { fieldAlgebra } from "./field-algebra/node.js";
 import type { Registration } from "./shared/runtime.js";
 
 const nodes: Registration[] = [
@@ -18,6 +22,10 @@ const nodes: Registration[] = [
   fieldRasterWriter,
   uiFieldMap,
   fieldValidate,
+  fieldQuery,
+  fieldProbe,
+  fieldZones,
+  fieldAlgebra,
 ];
 
 export = (RED: NodeAPI): void => nodes.forEach((register) => register(RED));

@@ -6,6 +6,8 @@ import { addCommand, type CommandDefinition } from "./command.js";
 /** Only the command that runs is loaded, so its file may import what it likes. */
 const commands: Record<string, () => Promise<{ command: CommandDefinition }>> = {
   raster: () => import("./raster.js"),
+  probe: () => import("./probe.js"),
+  query: () => import("./query.js"),
   simulate: () => import("./simulate.js"),
   validate: () => import("./validate.js"),
   ingest: () => import("./ingest.js"),

@@ -2,7 +2,7 @@ import { analysisJobs } from "../analysis/jobs.js";
 import { Cuboid } from "../index/cuboid.js";
 import type { Filter } from "../index/filter.js";
 import { countReadings, type Snapshot } from "../index/snapshot.js";
-import { type Survey, surveySensors } from "../index/survey.js";
+import { type Survey, surveySensors, type Totals, totalsOf } from "../index/survey.js";
 import { type BandCells, Interpolator } from "../interpolate/interpolator.js";
 import type { Interpolation } from "../interpolate/method.js";
 import type { Grid, TileArea } from "../model/grid.js";
@@ -34,6 +34,8 @@ export const jobs = {
 
   places: (order: FrameWork & { coordinates: Float64Array }): BandCells =>
     interpolatorFor(order).places(order.coordinates, order.bands, order.mask),
+
+  totals: (order: { snapshot: Snapshot }): Totals => totalsOf(order.snapshot),
 
   count: (order: { snapshot: Snapshot }): number => countReadings(order.snapshot),
 

@@ -22,6 +22,7 @@ const GRAMMAR = String.raw`Condition <: Expression {
   Between  = Sum between Sum andOperator Sum
   Among    = Sum in "(" NonemptyListOf<Sum, ","> ")"
   Variable := qualified
+  reserved += inside
 
   inside    (a value) = keyword<"inside">
   label     (a value) = stream? (idColumn | typeColumn)

@@ -11,25 +11,27 @@ const METRES_PER_DEGREE = 111_000;
 /** A transverse Mercator has no image for what is much farther from its meridian. */
 const MAX_LONGITUDE_REACH = 70;
 
-/** The CRS of a shape's coordinates; none for degrees. */
-function planeOf({ crs, features }: Shape, grid: Pick<Grid, "crs">): string | undefined {
-  if (grid.crs === PLAN) return PLAN;
-  if (crs) return definitions[crs]?.[1].includes("+proj=longlat") ? undefined : crs;
-  const inDegrees = ([x, y]: Point): boolean => Math.abs(x) <= 360 && Math.abs(y) <= 90.001;
-  if (features.every(({ polygons }) => polygons.every((rings) => rings[0].every(inDegrees)))) return undefined;
-  const small = features.every(({ polygons }) =>
-    polygons.every((rings) => rings[0].flat().every((n) => Math.abs(n) <= 360)),
-  );
-  if (small) throw new InputError("the GeoJSON has latitudes beyond 90°; its positions must be [longitude, latitude]");
-  return grid.crs;
+/**
+ * The CRS of some GeoJSON's coordinates, or nothing for degrees. They are degrees unless the grid is a plan, the
+ * GeoJSON names a CRS, or its numbers are too large: then they are the grid's metres.
+ */
+export function planeOf(lines: Point[][], named: string | undefined, gridCrs?: string): string | undefined {
+  if (gridCrs === PLAN) return PLAN;
+  if (named) return definitions[named]?.[1].includes("+proj=longlat") ? undefined : named;
+  const within = (most: number): boolean =>
+    lines.every((line) => line.every(([x, y]) => Math.abs(x) <= 360.001 && Math.abs(y) <= most));
+  if (within(90.001)) return undefined;
+  if (!within(180)) return gridCrs ?? PLAN;
+  throw new InputError("the GeoJSON has latitudes beyond 90°; its positions must be [longitude, latitude]");
 }
 
-/**
- * Gives a function that lays polygons of a shape on a grid's plane. They are in degrees, unless the grid is a plan,
- * the shape names a CRS, or its numbers are too large for degrees: then they are the grid's metres.
- */
+function outlinesOf({ features }: Shape): Point[][] {
+  return features.flatMap(({ polygons }) => polygons.map(([outer]) => outer));
+}
+
+/** Gives a function that lays polygons of a shape on a grid's plane. */
 export function placer(shape: Shape, grid: Grid): (polygons: Point[][][]) => Area {
-  const plane = planeOf(shape, grid);
+  const plane = planeOf(outlinesOf(shape), shape.crs, grid.crs);
   const projection = projectionOf(grid.crs);
   if (!projection || plane === grid.crs) return areaOf;
   const toDegrees = plane && projectionOf(plane)?.inverse;
@@ -42,7 +44,7 @@ export function placer(shape: Shape, grid: Grid): (polygons: Point[][][]) => Are
       .filter(([x, y]) => Number.isFinite(x + y));
   const place = (rings: Point[][]): Point[][][] =>
     [-360, 0, 360].flatMap((shift) => {
-      const [outer, ...holes] = rings.map((ring) => project(clipped(ring, shift, reach)));
+      const [outer, ...holes] = rings.map((ring) => project(clipped(moved(ring, shift), reach)));
       return outer.length < 3 ? [] : [[outer, ...holes.filter((hole) => hole.length >= 3)]];
     });
   const degrees = (ring: Point[]): Point[] => unwrapped(toDegrees ? ring.map(([x, y]) => toDegrees(x, y)) : ring);
@@ -54,23 +56,20 @@ export function placeShape(shape: Shape, grid: Grid): Area {
   return placer(shape, grid)(shape.features.flatMap(({ polygons }) => polygons));
 }
 
-/** The region that holds a shape, for a grid that is a plan or is on Earth. */
-export function regionAround(shape: Shape, crs: string): { bounds: Box } | { extent: Box; crs: string } {
-  const plane = planeOf(shape, { crs });
-  const rings = shape.features.flatMap(({ polygons }) => polygons.map(([outer]) => (plane ? outer : unwrapped(outer))));
-  const boxes = rings.map((ring) => areaOf([[ring]]).box);
-  const [south, north] = [1, 3].map((side) =>
-    boxes.reduce((far, box) => Math[side === 1 ? "min" : "max"](far, box[side]), boxes[0][side]),
-  );
-  const across = (shift: (box: Box) => number): [number, number] => [
-    boxes.reduce((west, box) => Math.min(west, box[0] + shift(box)), Infinity),
-    boxes.reduce((east, box) => Math.max(east, box[2] + shift(box)), -Infinity),
-  ];
-  const plain = across(() => 0);
-  if (plane) return { extent: [plain[0], south, plain[1], north], crs: plane };
-  const over180 = across(([west]) => (west < 0 ? 360 : 0));
-  const [west, east] = over180[1] - over180[0] < plain[1] - plain[0] - 1e-6 ? over180 : plain;
-  return { bounds: [west, south, east, north] };
+/** The region settings that hold a shape. */
+export function regionAround(shape: Shape, crs?: string): { bounds: Box } | { extent: Box; crs: string } {
+  const outlines = outlinesOf(shape);
+  const plane = planeOf(outlines, shape.crs, crs);
+  const boxAround = (rings: Point[][]): Box => areaOf([rings]).box;
+  if (plane) return { extent: boxAround(outlines), crs: plane };
+  const rings = outlines.map(unwrapped);
+  const plain = boxAround(rings);
+  const over180 = boxAround(rings.map((ring) => (ring.some(([lon]) => lon < 0) ? moved(ring, 360) : ring)));
+  return { bounds: over180[2] - over180[0] < plain[2] - plain[0] - 1e-6 ? over180 : plain };
+}
+
+function moved(ring: Point[], east: number): Point[] {
+  return east === 0 ? ring : ring.map(([lon, lat]) => [lon + east, lat]);
 }
 
 /** The degrees within which a reading can count. What lies beyond may have no image on the plane. */
@@ -99,9 +98,9 @@ function unwrapped(ring: Point[]): Point[] {
   return shift === 0 ? points : ring;
 }
 
-/** Sutherland and Hodgman's clipping, of a ring moved east by `shift`. */
-function clipped(ring: Point[], shift: number, box: Box): Point[] {
-  let points = shift === 0 ? ring : ring.map(([lon, lat]): Point => [lon + shift, lat]);
+/** Sutherland and Hodgman's clipping. */
+function clipped(ring: Point[], box: Box): Point[] {
+  let points = ring;
   for (const [side, bound] of box.entries()) {
     const depth = (point: Point): number => (point[side % 2] - bound) * (side < 2 ? 1 : -1);
     if (points.every((point) => depth(point) >= 0)) continue;

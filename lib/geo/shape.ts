@@ -21,7 +21,7 @@ export interface Shape {
 /** A shape, or the path of its file. */
 export type ShapeSource = Shape | string;
 
-type Json = Partial<Record<string, unknown>> | null | undefined;
+export type Json = Partial<Record<string, unknown>> | null | undefined;
 
 /** Takes GeoJSON or its text. Points and lines in it are left out. Throws an InputError. */
 export function readShape(given: unknown): Shape {
@@ -49,8 +49,13 @@ export function readShape(given: unknown): Shape {
     }))
     .filter(({ polygons }) => polygons.length > 0);
   if (features.length === 0) throw new InputError("the GeoJSON holds no Polygon or MultiPolygon");
-  const code = /EPSG:(?:[\d.]*:)?(\d+)$/i.exec(String(((root?.crs as Json)?.properties as Json)?.name))?.[1];
-  return { ...(code && { crs: `EPSG:${code}` }), features };
+  return { crs: crsOf(root), features };
+}
+
+export function crsOf(root: Json): string | undefined {
+  const { name } = ((root?.crs as Json)?.properties ?? {}) as { name?: unknown };
+  const code = typeof name === "string" && /EPSG:(?:[\d.]*:)?(\d+)$/i.exec(name)?.[1];
+  return code ? `EPSG:${code}` : undefined;
 }
 
 /** The objects of a feature collection; or a lone feature or geometry, as one. */
@@ -59,14 +64,12 @@ export function featuresIn(root: Json): Json[] {
   return [root?.type === "Feature" ? root : { geometry: root }];
 }
 
-/** A feature's `name` property in any case, or else its id. */
-export function nameOf({ id, properties }: Pick<ShapeFeature, "id" | "properties">): string | undefined {
-  const property = (key: string): unknown =>
-    Object.entries(properties).find(([name]) => name.toLowerCase() === key)?.[1];
-  const name = [property("name"), id, property("id")].find(
-    (name) => typeof name === "number" || (name && typeof name === "string"),
-  );
-  return name === undefined ? undefined : String(name);
+/** A feature's property of that name in any case, or else its id. */
+export function nameOf(feature: Json | ShapeFeature, property = "name"): string | undefined {
+  const entries = Object.entries(feature?.properties ?? {});
+  const valueOf = (key: string): unknown => entries.find(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
+  const names = [valueOf(property), feature?.id, valueOf("id")];
+  return names.find((name) => typeof name === "number" || (name && typeof name === "string"))?.toString();
 }
 
 export function parseJson(text: string): unknown {
@@ -78,7 +81,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
-function listIn(list: unknown, what: string): unknown[] {
+export function listIn(list: unknown, what: string): unknown[] {
   if (Array.isArray(list)) return list;
   throw new InputError(`the GeoJSON has ${what} that is not a list`);
 }

@@ -11,9 +11,10 @@ export interface CellVisitor {
   visit(neighbours: Neighbours, cell: number): void;
 }
 
-// These three trade one kind of work against another. They change no result.
+// These trade one kind of work against another. They change no result.
 const MAX_BUCKETS_PER_BLOCK = 14;
 const LEAF_CELLS = 16;
+const LEAF_PLACES = 4;
 /** A leaf with more candidates than this beyond k is split once more. */
 const LEAF_SPARE = 100;
 
@@ -52,12 +53,37 @@ export class Search {
     this.coverFromBuckets(tile.column, tile.row, tile.columns, tile.rows);
   }
 
-  /** Visits the wanted ones among places given as x, y, x, y, … It reorders `wanted`. */
+  /** Visits the wanted ones among places given as x, y, x, y, … Like cells, they share the work. It reorders `wanted`. */
   coverPlaces(coordinates: ArrayLike<number>, wanted: Int32Array, visitor: CellVisitor): void {
-    for (const place of wanted) {
-      const neighbours = this.at(coordinates[2 * place], coordinates[2 * place + 1]);
-      if (neighbours.count > 0) visitor.visit(neighbours, place);
-    }
+    const { block, neighbours, cuboid } = this;
+    const fromPoints = (places: Int32Array, from: number, to: number): void => {
+      if (places.length > LEAF_PLACES && to - from > neighbours.k + 2 && !isPoint(block)) {
+        for (const part of halves(coordinates, places, block)) {
+          surround(coordinates, part, block);
+          if (block.aim()) neighbours.choose(from, to);
+          block.bound();
+          fromPoints(part, to, block.sift(from, to, to));
+        }
+        return;
+      }
+      neighbours.reach = this.radius * this.radius;
+      for (const place of places) {
+        neighbours.x = coordinates[2 * place];
+        neighbours.y = coordinates[2 * place + 1];
+        neighbours.choose(from, to);
+        if (neighbours.count > 0) visitor.visit(neighbours, place);
+      }
+    };
+    const fromBuckets = (places: Int32Array): void => {
+      surround(coordinates, places, block);
+      const side = Math.max(block.east - block.west, block.north - block.south);
+      const small = side <= cuboid.buckets.side;
+      const buckets = this.findBuckets(small ? Infinity : MAX_BUCKETS_PER_BLOCK);
+      if (buckets === NONE) halves(coordinates, places, block).forEach(fromBuckets);
+      else fromPoints(places, 0, this.gather(buckets));
+    };
+    cuboid.trim();
+    if (wanted.length > 0) fromBuckets(wanted);
   }
 
   /** The neighbours of one place, which is a block of one point. */
@@ -255,4 +281,35 @@ export class Search {
 /** Splits at a power of two, so that blocks end up whole and square. */
 function half(cells: number): number {
   return cells < 2 ? cells : 1 << (31 - Math.clz32(cells - 1));
+}
+
+function surround(coordinates: ArrayLike<number>, places: Int32Array, block: Block): void {
+  block.west = block.south = Infinity;
+  block.east = block.north = -Infinity;
+  for (const place of places) {
+    block.west = Math.min(block.west, coordinates[2 * place]);
+    block.east = Math.max(block.east, coordinates[2 * place]);
+    block.south = Math.min(block.south, coordinates[2 * place + 1]);
+    block.north = Math.max(block.north, coordinates[2 * place + 1]);
+  }
+}
+
+function isPoint({ west, east, south, north }: Block): boolean {
+  return west === east && south === north;
+}
+
+/** Parts a block's places at the middle of its longer side. Neither part is empty. */
+function halves(coordinates: ArrayLike<number>, places: Int32Array, block: Block): Int32Array[] {
+  const axis = +(block.north - block.south > block.east - block.west);
+  const [low, high] = axis ? [block.south, block.north] : [block.west, block.east];
+  const middle = (low + high) / 2;
+  let first = 0;
+  for (let i = 0; i < places.length; i++) {
+    const place = places[i];
+    const at = coordinates[2 * place + axis];
+    if (at > middle || at === high) continue;
+    places[i] = places[first];
+    places[first++] = place;
+  }
+  return [places.subarray(0, first), places.subarray(first)];
 }

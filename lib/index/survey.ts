@@ -41,3 +41,26 @@ export function surveySensors(snapshot: Snapshot, centre: number, most: number):
   const total = Math.min(snapshot.count, Math.round((found.length * HASHES) / Math.max(1, limit)));
   return { numbers, sensors: Int32Array.from(found, (row) => row[4]), total };
 }
+
+/** What plain window aggregates are made from. */
+export interface Totals {
+  count: number;
+  sensors: number;
+  min: number;
+  max: number;
+  sum: number;
+}
+
+export function totalsOf(snapshot: Snapshot): Totals {
+  const values = new Float64Array(snapshot.count);
+  const sensors = new Set<number | string>();
+  let count = 0;
+  forEachReading(snapshot, (x, y, _time, value, sensor) => {
+    values[count++] = value;
+    sensors.add(sensor === ANONYMOUS ? `${x},${y}` : sensor);
+  });
+  // A sum in sorted order does not depend on the order of arrival.
+  const sorted = values.subarray(0, count).sort();
+  const sum = count > 0 ? sorted.reduce((a, b) => a + b) : NaN;
+  return { count, sensors: sensors.size, min: sorted[0] ?? NaN, max: sorted.at(-1) ?? NaN, sum };
+}
