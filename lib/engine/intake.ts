@@ -65,8 +65,11 @@ export class Intake {
       let y = batch.y[i];
       const time = batch.time[i];
       const value = batch.value[i];
-      if (geographic) [x, y] = this.project(x, y);
-      const timely = time + hold > oldest && time <= latest && Math.abs(time) <= MAX_TIME;
+      // Programs without types send null and "", which arithmetic would take for 0.
+      const typed =
+        typeof x === "number" && typeof y === "number" && typeof time === "number" && typeof value === "number";
+      if (geographic && typed) [x, y] = this.project(x, y);
+      const timely = typed && time + hold > oldest && time <= latest && Math.abs(time) <= MAX_TIME;
       if (this.credit === 0) noRoom ??= this.lookAtMemory(sensorType);
       if (timely && time > blockedUpTo && Math.abs(value) <= MAX_VALUE && this.reaches(x, y) && !noRoom) {
         this.credit--;
@@ -115,13 +118,15 @@ export class Intake {
   /** What is wrong with a reading whenever it comes. */
   private faultOf(batch: ReadingBatch, i: number): Refusal | undefined {
     const [x, y, time, value] = [batch.x[i], batch.y[i], batch.time[i], batch.value[i]];
-    if (!(Math.abs(value) <= MAX_VALUE)) {
-      return { code: "bad-value", reason: `The value ${value} is not a number that a map can hold.` };
+    if (!Number.isFinite(value) || Math.abs(value) > MAX_VALUE) {
+      return { code: "bad-value", reason: `The value ${shown(value)} is not a number that a map can hold.` };
     }
-    if (!(Math.abs(time) <= MAX_TIME)) {
-      return { code: "bad-time", reason: `The time ${time} is not a date in milliseconds since 1970.` };
+    if (!Number.isFinite(time) || Math.abs(time) > MAX_TIME) {
+      return { code: "bad-time", reason: `The time ${shown(time)} is not a date in milliseconds since 1970.` };
     }
-    if (!Number.isFinite(x + y)) return { code: "bad-position", reason: `The position ${x}, ${y} is not two numbers.` };
+    if (!Number.isFinite(x) || !Number.isFinite(y)) {
+      return { code: "bad-position", reason: `The position ${shown(x)}, ${shown(y)} is not two numbers.` };
+    }
     if (batch.geographic && !this.projection) {
       const reason =
         "The reading has lon/lat, but the region is a plan: give the region's bounds in degrees, or its crs.";
@@ -162,6 +167,10 @@ function without(batch: ReadingBatch, refused: Uint8Array): ReadingBatch {
   const pick = <T>(column: ArrayLike<T>): T[] => rows.map((row) => column[row]);
   const [x, y, time, value] = [batch.x, batch.y, batch.time, batch.value].map(pick);
   return { ...batch, count: rows.length, x, y, time, value, id: batch.id && pick(batch.id), row: undefined };
+}
+
+function shown(part: unknown): string {
+  return typeof part === "string" ? JSON.stringify(part.slice(0, 40)) : String(part);
 }
 
 function onEarth(lon: number, lat: number): boolean {

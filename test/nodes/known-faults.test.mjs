@@ -6,7 +6,7 @@ import sharp from "sharp";
 import { flagOf } from "../../dist/lib/cli/command.js";
 import { projectionOf } from "../../dist/lib/geo/crs.js";
 import { gridFor } from "../../dist/lib/geo/region.js";
-import { createReader, SpatialField } from "../../dist/lib/library.js";
+import { SpatialField } from "../../dist/lib/library.js";
 import { cellAt } from "../../dist/lib/model/grid.js";
 import { parseSettings } from "../../dist/lib/settings/declare.js";
 import { regionSettings } from "../../dist/lib/settings/region.js";
@@ -165,12 +165,7 @@ const routes = {
   async "the library"(region, query, readings) {
     const field = new SpatialField({ ...region, clock: "replay", threads: 1 });
     try {
-      // `insert` is typed to take numbers. Anything else goes through the reader first.
-      const typed = readings.every((reading) =>
-        Object.entries(reading).every(([key, part]) => key === "id" || typeof part === "number"),
-      );
-      const intake = typed ? { batches: [readings], rejects: [] } : createReader().read(readings);
-      const rejects = [...intake.rejects, ...intake.batches.flatMap((batch) => field.insert(batch))];
+      const rejects = field.insert(readings);
       return resultOf(await field.raster(query, END), rejects.length);
     } finally {
       await field.close();
