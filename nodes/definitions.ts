@@ -10,6 +10,7 @@ import { definition as fieldQuery } from "./field-query/definition.js";
 import { definition as fieldProbe } from "./field-probe/definition.js";
 import { definition as fieldZones } from "./field-zones/definition.js";
 import { definition as fieldAlgebra } from "./field-algebra/definition.js";
+import { definition as fieldPilots } from "./field-pilots/definition.js";
 import type { NodeDefinition } from "./shared/definition.js";
 
 /** Every node, in the order of the palette and of the docs. */
@@ -26,4 +27,5 @@ export const definitions: NodeDefinition[] = [
   fieldProbe,
   fieldZones,
   fieldAlgebra,
+  fieldPilots,
 ];

@@ -11,6 +11,7 @@ import { fieldQuery } from "./field-query/node.js";
 import { fieldProbe } from "./field-probe/node.js";
 import { fieldZones } from "./field-zones/node.js";
 import { fieldAlgebra } from "./field-algebra/node.js";
+import { fieldPilots } from "./field-pilots/node.js";
 import type { Registration } from "./shared/runtime.js";
 
 const nodes: Registration[] = [
@@ -26,6 +27,7 @@ const nodes: Registration[] = [
   fieldProbe,
   fieldZones,
   fieldAlgebra,
+  fieldPilots,
 ];
 
 export = (RED: NodeAPI): void => nodes.forEach((register) => register(RED));

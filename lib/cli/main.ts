@@ -5,6 +5,7 @@ import { addCommand, type CommandDefinition } from "./command.js";
 
 /** Only the command that runs is loaded, so its file may import what it likes. */
 const commands: Record<string, () => Promise<{ command: CommandDefinition }>> = {
+  pilots: () => import("./pilots.js"),
   raster: () => import("./raster.js"),
   probe: () => import("./probe.js"),
   query: () => import("./query.js"),

@@ -1,0 +1,59 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { closeForm, control, exported, faults, openEditor, openForm, problem, useEditor } from "../support/editor.mjs";
+import { sink } from "../support/flow.mjs";
+import { until } from "../support/wait.mjs";
+
+const example = (name) => JSON.parse(readFileSync(new URL(`../../examples/pilots-${name}.json`, import.meta.url)));
+
+describe("PILOTS in Node-RED", () => {
+  const suite = useEditor();
+
+  it("runs both examples, whose dashboards name each failure", async () => {
+    const nodes = [
+      ...new Map([...example("twice"), ...example("flight-plan")].map((node) => [node.id, node])).values(),
+    ];
+    const taps = ["twice", "flight"].map((name) => {
+      nodes.find(({ id }) => id === `${name}-pilots`).wires[0].push(name);
+      return { ...sink(name), z: `${name}-tab`, x: 100, y: 400 };
+    });
+    await suite.red.deploy([...nodes, ...taps]);
+    const [twice, flight] = await Promise.all(
+      ["twice", "flight"].map((path) => suite.browser.open(`${suite.red.url}/dashboard/${path}`)),
+    );
+    const diagnosis = (page, text) => page.getByText(text, { exact: true }).waitFor({ timeout: 40_000 });
+
+    await diagnosis(twice, "a has stopped");
+    await suite.red.messages("twice").next(({ payload }) => payload.checked_a > 12, 20_000);
+    await diagnosis(flight, "Pitot tube failure");
+    await diagnosis(twice, "Out of step");
+    const { checked, crab } = suite.red.messages("flight").all.at(-1).payload;
+    assert.ok(Math.abs(checked - 100) < 2 && crab < -10 && crab > -18, `${checked} knots, ${crab}°`);
+    for (const page of [twice, flight]) {
+      await until(async () => (await page.locator(".nrdb-ui-chart canvas").count()) === 3, "three charts");
+      await page.close();
+    }
+    assert.doesNotMatch(suite.red.log(), /\[(error|warn)\] \[/);
+
+    suite.page = await openEditor(suite.browser, suite.red);
+    assert.deepEqual(
+      (await faults(suite.page)).filter((fault) => !fault.includes("helper")),
+      [],
+    );
+  });
+
+  it("offers a first program, and marks a fault where it stands", async () => {
+    const page = await suite.open([{ id: "pilots", type: "field-pilots" }]);
+    const form = await openForm(page, "pilots");
+    await form.getByRole("button", { name: "Start from an example" }).click();
+    assert.equal(await problem(form, "program"), "");
+    const text = await control(form, "program").inputValue();
+    await control(form, "program").fill(text.replace("a - b", "a - bb"));
+    assert.match(await problem(form, "program"), /line 7, column 12: unknown name "bb"/);
+    assert.equal(await form.locator(".field-code-letters .fault").innerText(), "bb");
+    await control(form, "program").fill(text);
+    await closeForm(page);
+    assert.equal((await exported(page, "pilots")).program, text);
+    assert.deepEqual(await faults(page), []);
+  });
+});
