@@ -3,7 +3,6 @@ import { MAX_POSITIONS } from "./limits.js";
 
 /** A position learned from a message, as plain data. */
 export interface LearnedPosition {
-  id: string;
   position: Position;
   /** What the table said at the time. If the user has edited that since, the table is the newer word. */
   listed?: Position;
@@ -11,7 +10,7 @@ export interface LearnedPosition {
 
 /** Where sensors are: the user's table, and over it what messages have said since. */
 export class Positions {
-  /** Called when a message has placed or moved a sensor, so that `export` has changed. */
+  /** Called when a message has placed or moved a sensor. */
   onChange?: (id: string) => void;
   private readonly learned = new Map<string, Position>();
 
@@ -34,18 +33,17 @@ export class Positions {
     return true;
   }
 
-  export(): LearnedPosition[] {
-    return [...this.learned].map(([id, position]) => {
-      const listed = this.table.get(id);
-      return listed ? { id, position, listed } : { id, position };
-    });
+  /** What there is to remember of a sensor that `onChange` has named. */
+  entryOf(id: string): LearnedPosition {
+    const [position, listed] = [this.learned.get(id) as Position, this.table.get(id)];
+    return listed ? { position, listed } : { position };
   }
 
-  /** Takes back an export. What has been learned meanwhile is newer, and stays. */
-  import(entries: readonly LearnedPosition[]): void {
-    for (const { id, position, listed } of entries) {
-      if (!this.learned.has(id) && same(listed, this.table.get(id))) this.learned.set(id, position);
-    }
+  /** Takes back an entry. False if the table has been edited since. */
+  recall(id: string, { position, listed }: LearnedPosition): boolean {
+    const current = same(listed, this.table.get(id));
+    if (current) this.learned.set(id, position);
+    return current;
   }
 }
 

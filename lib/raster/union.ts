@@ -14,6 +14,8 @@ export interface Incomplete {
   end: number;
   received: number;
   count: number;
+  /** When its last tile came. */
+  touched: number;
 }
 
 const MAX_ASSEMBLIES = 16;
@@ -62,9 +64,9 @@ export class GridUnion {
     return assembly;
   }
 
-  private abandon(id: string, { frames, received, count }: Assembly): void {
+  private abandon(id: string, { frames, received, count, touched }: Assembly): void {
     this.assemblies.delete(id);
-    this.onIncomplete({ end: frames[frames.length - 1].end, received: received.size, count });
+    this.onIncomplete({ end: frames[frames.length - 1].end, received: received.size, count, touched });
   }
 }
 

@@ -2,14 +2,22 @@ import { InputError } from "../../lib/model/errors.js";
 import { framesOf } from "../../lib/model/frame.js";
 import { formatTime, MINUTE, SECOND } from "../../lib/model/units.js";
 import { asTile, GridUnion } from "../../lib/raster/union.js";
+import { deploys } from "../field-index/deploys.js";
 import { defineNode } from "../shared/runtime.js";
 import { definition } from "./definition.js";
 
 /** How long a window may go without a new tile. */
 const PATIENCE = 2 * MINUTE;
+/** For how long tiles may still come from a window that a deploy has cut short. */
+const AFTER_DEPLOY = 5 * SECOND;
 
 export const fieldGridUnion = defineNode(definition, ({ status, fail }) => {
-  const union = new GridUnion(({ end, received, count }) => {
+  let excusedUntil = -Infinity;
+  // A window that a deploy cuts short is sent again whole, so its remains are no fault.
+  const deployed = (type: string): void => void (type !== "full" && (excusedUntil = performance.now() + AFTER_DEPLOY));
+  deploys.on("started", deployed);
+  const union = new GridUnion(({ end, received, count, touched }) => {
+    if (touched < excusedUntil) return;
     const problem = `only ${received} of ${count} tiles came for the window that ends at ${formatTime(end)}`;
     fail(new InputError(`${problem}: is every share wired to this node?`));
   });
@@ -26,6 +34,9 @@ export const fieldGridUnion = defineNode(definition, ({ status, fail }) => {
       delete message.parts;
       send(Object.assign(message, { payload: raster }));
     },
-    close: () => clearInterval(timer),
+    close() {
+      clearInterval(timer);
+      deploys.off("started", deployed);
+    },
   };
 });

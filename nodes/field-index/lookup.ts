@@ -7,6 +7,8 @@ import { failureOf, type NodeContext } from "../shared/runtime.js";
 export interface RunningIndex {
   index: DurableIndex;
   engine: Engine;
+  /** Nodes that are closing add the input that they have yet to store. The index closes after it. */
+  finishing: Set<Promise<void>>;
 }
 
 type Context = Pick<NodeContext<never>, "RED" | "config">;

@@ -7,9 +7,15 @@ export const fieldIndex: Registration = (RED) => {
   const shelf = Shelf.for(RED);
   defineNode(definition, ({ node, settings }) => {
     const index = shelf.get(node.id);
+    const finishing = new Set<Promise<void>>();
     index.warn = (text) => node.warn(text);
     // The one place where a flow's engine is made, or taken over from before the deploy.
-    running.set(node, { index, engine: index.open(settings) });
-    return { close: (removed) => (removed ? shelf.remove(node.id) : index.suspend()) };
+    running.set(node, { index, engine: index.open(settings), finishing });
+    return {
+      async close(removed) {
+        await Promise.all(finishing);
+        await (removed ? shelf.remove(node.id) : index.suspend());
+      },
+    };
   })(RED);
 };

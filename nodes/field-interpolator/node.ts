@@ -10,6 +10,7 @@ export const fieldInterpolator = defineNode(definition, (context) => {
   const { RED, node, status, fail } = context;
   const { share, ...settings } = context.settings;
   const engine = engineOf(context);
+  let skippedBefore = 0;
   const { query, stop } = subscribe(
     engine,
     settings,
@@ -19,7 +20,8 @@ export const fieldInterpolator = defineNode(definition, (context) => {
       done({ readings }, milliseconds) {
         const skipped = query.skipped > 0 ? `, ${query.skipped} skipped` : "";
         const text = `${readings.toLocaleString("en")} readings in ${formatDuration(query.window)}, ${Math.round(milliseconds)} ms${skipped}`;
-        status({ fill: readings > 0 && !skipped ? "green" : "yellow", shape: "dot", text });
+        status({ fill: readings > 0 && query.skipped === skippedBefore ? "green" : "yellow", shape: "dot", text });
+        skippedBefore = query.skipped;
         return engine.settings.clock === "replay" ? roomToWrite() : undefined;
       },
       fail,

@@ -8,7 +8,7 @@ export const definition = {
   label: "sensor adapter",
   uses: { index: "field-index" },
   inputs: 1,
-  outputs: ["progress", "rejects"],
+  outputs: ["progress", "rejects", "health"],
   settings: {
     ...readerSettings,
     expression: {

@@ -1,30 +1,47 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Progress } from "../../lib/engine/engine.js";
+import { formatBytes } from "../../lib/engine/health.js";
 import { type Intake, Reader } from "../../lib/ingest/reader.js";
-import { engineOf } from "../field-index/lookup.js";
+import type { Reject } from "../../lib/model/reading.js";
+import { SECOND } from "../../lib/model/units.js";
+import { isInFlows } from "../field-index/deploys.js";
+import { indexOf } from "../field-index/lookup.js";
 import { defineNode, type Message } from "../shared/runtime.js";
 import { definition } from "./definition.js";
 import { compileExpression } from "./expression.js";
+import { keepPositions, positionsTopic } from "./learned-positions.js";
+import { HEALTH_INTERVAL, Monitor } from "./monitor.js";
 import { Report } from "./report.js";
 import { Sequences } from "./sequences.js";
+import { MAX_WAITING_BYTES, Turns } from "./turns.js";
+
+/** For how long a deploy or a stop waits for input that has come and has not been read. */
+const FINISHING_TIME = 5 * SECOND;
+const OVERLOADED = `Messages come faster than they can be read, and ${formatBytes(MAX_WAITING_BYTES)} of them already wait.`;
 
 export const fieldSensorAdapter = defineNode(definition, (context) => {
   const { RED, node, settings, status } = context;
-  const engine = engineOf(context);
+  const running = indexOf(context);
+  const { engine, index } = running;
   const reader = new Reader(settings, { live: engine.settings.clock === "live" });
   const sequences = new Sequences(reader);
   const report = new Report(reader.roster, (text) => node.warn(text));
+  const monitor = new Monitor(report, running);
   const evaluate = settings.expression && compileExpression(RED, node, settings.expression);
-  /** Set while a large payload or an expression is under way, so that later messages keep their order. */
-  let queue: Promise<void> | undefined;
+  const turns = new Turns();
+  const sender = `${node.id}\n`;
   let closed = false;
 
-  function store(intake: Intake, { topic }: Message, more: boolean): void {
-    const refused = engine.insert(intake.batches, more);
+  function account(intake: Partial<Intake>, refused: Reject[], topic: Message["topic"]): void {
+    const { rejects = [] } = intake;
     report.add(intake, refused);
-    status(report.status);
-    if (intake.rejects.length + refused.length === 0) return;
-    node.send([null, [...intake.rejects, ...refused].map((payload) => ({ topic, payload }))]);
+    status(monitor.status);
+    if (rejects.length + refused.length === 0) return;
+    node.send([null, [...rejects, ...refused].map((payload) => ({ topic, payload }))]);
+  }
+
+  function store(intake: Intake, { topic }: Message, more: boolean): void {
+    account(intake, engine.offer(intake.batches, more, typeof topic === "string" ? sender + topic : sender), topic);
   }
 
   /** Returns a promise only if the payload takes more than one turn of the event loop. */
@@ -48,8 +65,8 @@ export const fieldSensorAdapter = defineNode(definition, (context) => {
     if (message.reset) {
       engine.reset();
       sequences.clear();
-      report.clear();
-      status(report.status);
+      monitor.clear();
+      status(monitor.status);
       return undefined;
     }
     if (message.positions) store(reader.learnPositions(message.positions), message, true);
@@ -58,24 +75,51 @@ export const fieldSensorAdapter = defineNode(definition, (context) => {
     return evaluate(message).then((payload) => (closed ? undefined : read(message, payload, arrival)));
   }
 
+  /** The end of a replay and a reset still count. */
+  function refuse({ payload, topic, positions, complete, reset }: Message): Message | undefined {
+    if (!reset)
+      account({ rejects: [{ code: "overloaded", reason: OVERLOADED, source: payload ?? positions }] }, [], topic);
+    return complete || reset ? { complete, reset } : undefined;
+  }
+
+  async function finish(): Promise<void> {
+    const giveUp = setTimeout(() => {
+      closed = true;
+      node.warn("stopped before all its input was read; the rest is dropped");
+    }, FINISHING_TIME);
+    await turns.last;
+    clearTimeout(giveUp);
+  }
+
   const announce = (payload: Progress): void => node.send({ topic: "progress", payload, progress: true } as Message);
-  engine.on("progress", announce);
+  const rejectLate = (from: string, rejects: Reject[]): void => {
+    if (from.startsWith(sender)) account({}, rejects, from.slice(sender.length) || undefined);
+  };
+  engine.on("progress", announce).on("rejected", rejectLate);
+  const timer = setInterval(() => {
+    node.send([null, null, { topic: "health", payload: monitor.measure() }]);
+    status(monitor.status);
+  }, HEALTH_INTERVAL).unref();
   status({ fill: "grey", shape: "ring", text: "waiting for readings" });
+  void turns.take(undefined, () => keepPositions(reader.positions, index.notes, positionsTopic(node.id)));
 
   return {
-    input(message) {
+    input(given) {
       const arrival = engine.now();
-      const work = queue ? queue.then(() => take(message, arrival)) : take(message, arrival);
-      if (!work) return message.complete ? engine.complete() : undefined;
-      const finished = message.complete ? work.then(() => (closed ? undefined : engine.complete())) : work;
-      const release = (): void => void (queue === turn && (queue = undefined));
-      const turn: Promise<void> = work.then(release, release);
-      queue = turn;
-      return finished;
+      const message = turns.full ? refuse(given) : given;
+      if (!message) return undefined;
+      const work = turns.take(message.payload, () => take(message, arrival));
+      if (!message.complete) return work;
+      return work ? work.then(() => (closed ? undefined : engine.complete())) : engine.complete();
     },
-    close() {
-      closed = true;
-      engine.off("progress", announce);
+    async close(removed) {
+      clearInterval(timer);
+      const finished = finish();
+      running.finishing.add(finished);
+      await finished;
+      running.finishing.delete(finished);
+      engine.off("progress", announce).off("rejected", rejectLate);
+      if (removed && !isInFlows(RED, node.id)) index.notes.clear(positionsTopic(node.id));
     },
   };
 });

@@ -8,11 +8,18 @@ import { MINUTE } from "../../lib/model/units.js";
 /** Each kind of reject is logged once in this time. */
 const LOG_INTERVAL = 10 * MINUTE;
 
-const counted = (count: number): string => count.toLocaleString("en");
+export const counted = (count: number): string => count.toLocaleString("en");
 
 function some(names: string[], most = 3): string {
   const shown = names.slice(0, most).map((name) => (name.length > 30 ? `${name.slice(0, 30)}…` : name));
   return shown.join(", ") + (names.length > most ? ` +${names.length - most}` : "");
+}
+
+export interface Counts {
+  accepted: number;
+  rejected: number;
+  /** By code. */
+  rejects: Record<string, number>;
 }
 
 /** What an adapter has done, for its status and the log. */
@@ -29,16 +36,22 @@ export class Report {
   ) {}
 
   /** `refused` are those of the intake's readings that the index did not take. */
-  add({ batches, rejects, skipped, notes }: Intake, refused: Reject[]): void {
+  add({ batches = [], rejects = [], skipped = 0, notes = [] }: Partial<Intake>, refused: Reject[]): void {
     for (const batch of batches) this.readings += batch.count;
-    this.readings -= refused.length;
+    // Readings that waited through a deploy were counted by the adapter before this one.
+    this.readings = Math.max(0, this.readings - refused.length);
     this.skipped += skipped;
     for (const note of notes) if (this.isDue("note")) this.warn(note);
     for (const reject of rejects) this.addReject(reject);
     for (const reject of refused) this.addReject(reject);
   }
 
-  readonly status = (): NodeStatus => {
+  counts(): Counts {
+    const rejects = Object.fromEntries(this.rejects.counts().map(({ count, example }) => [example.code, count]));
+    return { accepted: this.readings, rejected: this.rejects.total, rejects };
+  }
+
+  status(): NodeStatus {
     const [lacking, types] = [this.roster.lacking(), [...this.roster.otherTypes]];
     const reasons = this.rejects.counts().map(({ count, example }) => `${counted(count)} ${example.code}`);
     const text = [
@@ -50,7 +63,7 @@ export class Report {
     const troubled = lacking.length > 0 || performance.now() - this.lastReject < MINUTE;
     const fill = this.readings > 0 ? (troubled ? "yellow" : "green") : this.rejects.total > 0 ? "red" : "grey";
     return { fill, shape: "dot", text: text.filter(Boolean).join("; ") };
-  };
+  }
 
   clear(): void {
     [this.readings, this.skipped, this.lastReject] = [0, 0, -Infinity];

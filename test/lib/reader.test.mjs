@@ -225,7 +225,7 @@ describe("sensors that send no position", () => {
         ["b", two],
       ]),
     );
-    after.import(JSON.parse(JSON.stringify(before.export())));
+    for (const id of changes) after.recall(id, JSON.parse(JSON.stringify(before.entryOf(id))));
     assert.deepEqual(
       [changes, ["a", "b", "c"].map((id) => after.get(id))],
       [

@@ -1,0 +1,46 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { randomFrom } from "./engine.mjs";
+import { chain, mqttIn, sink } from "./flow.mjs";
+import { vitalsNodes } from "./vitals.mjs";
+
+/** MQTT to frames at `out`. Each of `index`, `query` and `union` changes the node of that name. */
+export function liveFlow(port, { index, query, union } = {}) {
+  const [broker, input] = mqttIn("in", port, "sensors/#");
+  return [
+    { id: "index", type: "field-index", bounds: "13,52,14,53", size: 48, lateness: "100ms", threads: 1, ...index },
+    broker,
+    ...chain(
+      input,
+      { id: "adapter", type: "field-sensor-adapter", index: "index", wires: [[], ["rejects"], ["health"]] },
+      { id: "query", type: "field-interpolator", index: "index", window: "24h", slide: "500ms", ...query },
+      { id: "union", type: "field-grid-union", ...union },
+      sink("out"),
+    ),
+    sink("rejects"),
+    sink("health"),
+    ...vitalsNodes,
+  ];
+}
+
+/** Readings of the last 20 hours. */
+export function lastDay(count, seed = 1) {
+  const [random, now] = [randomFrom(seed), Date.now()];
+  const place = () => ({ lon: 13 + random(), lat: 52 + random() });
+  const time = () => now - Math.round(random() * 72e6);
+  return Array.from({ length: count }, (_, i) => ({ id: `s${seed}-${i}`, time: time(), ...place(), value: random() }));
+}
+
+export const connected = (red) => red.statuses("in").next(({ fill }) => fill === "green");
+
+/** The first frame that ends from now on and that `wanted` accepts. */
+export async function nextFrame(red, wanted = () => true, from = Date.now()) {
+  return (await red.messages("out").next(({ payload }) => payload.end >= from && wanted(payload))).payload;
+}
+
+export function logFiles(red) {
+  const folder = join(red.userDir, "spatial-field", "index-index");
+  return readdirSync(folder)
+    .filter((name) => name.includes("readings"))
+    .map((name) => join(folder, name));
+}
