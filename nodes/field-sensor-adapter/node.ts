@@ -15,8 +15,8 @@ import { Report } from "./report.js";
 import { Sequences } from "./sequences.js";
 import { MAX_WAITING_BYTES, Turns } from "./turns.js";
 
-/** For how long a deploy or a stop waits for input that has come and has not been read. */
-const FINISHING_TIME = 5 * SECOND;
+/** For how long a deploy or a stop waits for input that has come and has not been read. Node-RED allows 15 s. */
+const FINISHING_TIME = 10 * SECOND;
 const OVERLOADED = `Messages come faster than they can be read, and ${formatBytes(MAX_WAITING_BYTES)} of them already wait.`;
 
 export const fieldSensorAdapter = defineNode(definition, (context) => {

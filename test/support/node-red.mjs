@@ -1,5 +1,6 @@
 // Two ways to run a flow. Both give `send(id, message)`, and an Inbox from `messages(id)` of a `sink` and `statuses(id)`.
 import { fork } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
@@ -41,11 +42,20 @@ export async function loadFlow(flow, { nodes = [], credentials = {}, settings = 
   };
 
   await helper.load([require("../../dist/nodes/register.js"), ...nodes], onTab(flow), credentials);
-  for (const { id } of flow.filter(({ type }) => type === "helper")) {
-    helper.getNode(id).on("input", (message) => inbox("messages", id).all.push(message));
+  function listen(nodes) {
+    for (const { id } of nodes.filter(({ type }) => type === "helper")) {
+      helper.getNode(id).on("input", (message) => inbox("messages", id).all.push(message));
+    }
   }
+  listen(flow);
   return {
     helper,
+    /** A full deploy. The helper's own `setFlows` gives up after 300 ms. */
+    async deploy(nodes) {
+      const runtime = require("@node-red/runtime/lib/nodes");
+      await Promise.all([once(events, "flows:started"), runtime.setFlows(onTab(nodes), credentials, "full")]);
+      listen(nodes);
+    },
     node: (id) => helper.getNode(id),
     send: (id, message) => helper.getNode(id).receive(message),
     messages: (id) => inbox("messages", id),
@@ -104,7 +114,11 @@ export async function startNodeRed({ flows = [], settings = {}, env = {}, packag
   }
   function launch() {
     const options = { cwd: userDir, env: { ...process.env, ...env }, silent: true, serialization: "advanced" };
-    child = fork(installed?.program ?? require.resolve("node-red/red.js"), ["--userDir", userDir], { ...options, execPath: installed?.node, execArgv: [] });
+    child = fork(installed?.program ?? require.resolve("node-red/red.js"), ["--userDir", userDir], {
+      ...options,
+      execPath: installed?.node,
+      execArgv: [],
+    });
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (log += text));
     child.on("message", ({ kind, id, item }) => (kind === "started" ? starts++ : inbox(kind, id).all.push(item)));
   }
