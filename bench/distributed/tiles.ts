@@ -15,7 +15,7 @@ import { ownCpu, redisFigure, rounded, startWorker } from "./servers.js";
 const ROUNDS = 3;
 const FRAMES = {
   "IDW, k = 12": {},
-  "Kriging, k = 32": { k: 400 },
+  "Kriging, k = 32": { method: "kriging", k: 32, variogram: "exponential,20,100,1" },
 };
 
 /** CPU seconds for a 512 × 512 frame of `readings` readings. */

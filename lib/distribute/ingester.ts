@@ -90,7 +90,7 @@ export class Ingester {
       this.writer.add(batch);
       if (batch.hold && batch.hold > this.longestHold) this.longestHold = batch.hold;
     }
-    for (const reject of rejects) this.rejects.add(reject);
+    for (const reject of rejects) this.rejects.add(dup && reject.code === "retained" ? RESENT : reject);
     for (const note of notes) if (this.notes.size < 100) this.notes.add(note);
   }
 
@@ -115,6 +115,11 @@ export class Ingester {
     }
   }
 }
+
+const RESENT = {
+  code: "resent",
+  reason: "The broker sent a message again, and it has no time of its own, so it might count twice.",
+};
 
 const OVERFLOW = {
   code: "overflow",

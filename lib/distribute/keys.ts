@@ -10,6 +10,8 @@ export const READINGS = `${PREFIX}:readings`;
 export const NEEDS = `${PREFIX}:needs`;
 /** The BullMQ queue. Only a worker of the same version is sure to give the same bytes. */
 export const TILES = `tiles-${VERSION}`;
+/** The name of a worker's connection, which BullMQ's checks for stalled jobs use every second. */
+export const WORKER = `${PREFIX}-worker-${VERSION}`;
 
 /** BullMQ holds JSON, so a job is only an id, and its bytes lie beside it. */
 export const orderKey = (id: string): string => `${PREFIX}:order:${id}`;

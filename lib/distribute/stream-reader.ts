@@ -7,12 +7,13 @@ import { READINGS } from "./keys.js";
 
 /** A few megabytes at most. */
 const PAGE_ENTRIES = 32;
-export const STREAM_START = "0-0";
+const STREAM_START = "0-0";
 
 type Entry = [id: Buffer, fields: Buffer[]];
 
 export interface StreamSink {
-  take(batch: ReadingBatch): void;
+  /** The next entry waits for a promise returned here. */
+  take(batch: ReadingBatch, id: string): unknown;
   reject(reject: Reject): void;
 }
 
@@ -21,11 +22,11 @@ export class StreamReader {
   /** By how many milliseconds the last entry taken was old, if more were waiting; otherwise 0. */
   lag = 0;
 
-  /** `cursor` is the id of the last entry taken. The connection must be the reader's alone, since reads block it. */
+  /** It goes on after the entry whose id is `cursor`. The connection must be the reader's alone, since reads block it. */
   constructor(
     private readonly connection: Connection,
     private readonly sink: StreamSink,
-    public cursor = STREAM_START,
+    private cursor = STREAM_START,
   ) {}
 
   /** Takes the entries up to the stream's end. If there are none, it waits for some for `wait` milliseconds. */
@@ -39,7 +40,7 @@ export class StreamReader {
       next?.catch(() => {});
       for (const entry of entries) {
         if (this.connection.closed) return;
-        this.take(entry);
+        await this.take(entry);
         await pace();
       }
       this.lag = next ? Date.now() - parseInt(this.cursor) : 0;
@@ -52,7 +53,7 @@ export class StreamReader {
     return reply?.[0][1] ?? [];
   }
 
-  private take([id, [, bytes]]: Entry): void {
+  private take([id, [, bytes]]: Entry): unknown {
     this.cursor = String(id);
     let batch: ReadingBatch;
     try {
@@ -60,6 +61,6 @@ export class StreamReader {
     } catch (error) {
       return this.sink.reject({ code: "bad-entry", reason: `The entry ${id} of ${READINGS} is ${messageOf(error)}.` });
     }
-    this.sink.take(batch);
+    return this.sink.take(batch, this.cursor);
   }
 }

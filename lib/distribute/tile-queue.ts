@@ -2,13 +2,15 @@ import type { Queue, QueueEvents } from "bullmq";
 import { InputError, messageOf } from "../model/errors.js";
 import { bufferOf } from "../model/frame.js";
 import { BLOCK_TIME, type Connection } from "./connection.js";
-import { LIFETIME, orderKey, PREFIX, resultKey, TILES } from "./keys.js";
+import { LIFETIME, orderKey, PREFIX, resultKey, TILES, WORKER } from "./keys.js";
 import type { Parcel } from "./parcel.js";
 import { peer } from "./peers.js";
 
 const RENEW_INTERVAL = LIFETIME / 10;
 /** Once it has been read, a result stays only for others that ordered the same tile. */
 const AFTERLIFE = 1000;
+/** In seconds. A worker that has been silent for so long has frozen, or lost its power or its network. */
+const MAX_IDLE = 4;
 const JOB_OPTIONS = { attempts: 3, removeOnComplete: true, removeOnFail: true };
 
 interface Pending {
@@ -45,10 +47,12 @@ export class TileQueue {
     return new TileQueue(connection, new Queue(TILES, options), events);
   }
 
+  /** BullMQ's own count includes other databases' workers, and dead ones until their connections time out. */
   async countWorkers(): Promise<number> {
-    const ours = String(this.connection.redis.options.db);
-    // BullMQ lists those of every database.
-    return (await this.queue.getWorkers()).filter(({ db = ours }) => db === ours).length;
+    const { redis } = this.connection;
+    const clients = String(await redis.client("LIST")).matchAll(/ name=(\S+) .*? idle=(\d+) .*? db=(\d+) /g);
+    const ours = [...clients].filter(([, name, , db]) => name === WORKER && Number(db) === redis.options.db);
+    return ours.filter(([, , idle]) => Number(idle) < MAX_IDLE).length;
   }
 
   /** Resolves to the result's bytes, or to nothing if the order is withdrawn. */
@@ -72,7 +76,9 @@ export class TileQueue {
 
   async close(): Promise<void> {
     this.withdraw();
-    await Promise.allSettled([this.events.close(), this.queue.close()]);
+    // While Redis is away, a polite close would wait for it.
+    this.events.close().catch(() => {});
+    await Promise.allSettled([this.events.getBackend().close(true), this.queue.close()]);
   }
 
   /** Keeps an order from expiring. Posting is idempotent, so this also makes good whatever a restarted Redis lost. */

@@ -2,7 +2,7 @@ import type { Worker } from "bullmq";
 import { bufferOf } from "../model/frame.js";
 import { SECOND } from "../model/units.js";
 import { BLOCK_TIME, type Connection } from "./connection.js";
-import { LIFETIME, orderKey, PREFIX, resultKey, TILES } from "./keys.js";
+import { LIFETIME, orderKey, PREFIX, resultKey, TILES, WORKER } from "./keys.js";
 import type { ParcelThreads } from "./parcel-threads.js";
 import { peer } from "./peers.js";
 
@@ -13,8 +13,9 @@ const STALL_CHECK = SECOND;
 const MAX_STALLS = 5;
 
 /** Takes tile orders from the queue. Threads compute, so the event loop is free to renew the locks. */
-export function startTileWorker({ redis }: Connection, pool: ParcelThreads): Worker {
+export async function startTileWorker({ redis }: Connection, pool: ParcelThreads): Promise<Worker> {
   const { Worker } = peer("bullmq");
+  await redis.client("SETNAME", (redis.options.connectionName = WORKER));
   async function work({ id = "" }: { id?: string }): Promise<void> {
     const order = await redis.getBuffer(orderKey(id));
     // It has expired, so nobody waits for it.

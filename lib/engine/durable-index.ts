@@ -25,6 +25,8 @@ export interface LogHealth {
 /** An index that outlasts deploys in memory, and restarts in its pane log. It is opened and suspended in turns. */
 export class DurableIndex {
   readonly notes = new Notes();
+  /** For each stream, the last entry that the engine has been relayed. */
+  readonly bookmarks = new Map<string, string>();
   warn: (text: string) => void = () => {};
   private engine?: Engine;
   private folder?: LogFolder;
@@ -48,12 +50,13 @@ export class DurableIndex {
   }
 
   /** The engine for these settings: the one from before, or a new one that is getting its readings. */
-  open(settings: DurableSettings, executor?: Executor): Engine {
+  open(settings: DurableSettings, executor?: Executor, paused = false): Engine {
     // A region that cannot be used is refused before anything is given up.
     gridFor(settings);
-    let { engine } = this;
-    if (engine && isDeepStrictEqual(settings, engine.settings)) engine.resume(executor);
-    else engine = this.replace(settings, executor);
+    const kept = isDeepStrictEqual(settings, this.engine?.settings) ? this.engine : undefined;
+    const engine = kept ?? this.replace(settings, executor);
+    engine.setPaused(paused);
+    kept?.resume(executor);
     this.timer = this.folder && setInterval(() => (this.saving ??= this.save()), FLUSH_INTERVAL).unref();
     return engine;
   }
@@ -89,11 +92,15 @@ export class DurableIndex {
     engine.on("reset", () => void this.log?.clear());
 
     // The log has the readings as they were given, and also those that the last region left out.
-    if (log && (!source || (hadLog && log.whole))) {
+    if (source && !(log && hadLog && log.whole)) {
+      // A stream's readings stay out of the log: moved to another plane, they would count beside their originals.
+      const unlogged = !hadLog && this.bookmarks.size === 0;
+      this.restore(engine, this.fromMemory(engine, source, this.restored, unlogged ? log : undefined));
+    } else {
       void previous?.close();
-      this.restore(engine, this.fromLog(engine, log.read()));
-    } else if (source) this.restore(engine, this.fromMemory(engine, source, this.restored, hadLog ? undefined : log));
-    else void previous?.close();
+      this.bookmarks.clear();
+      if (log) this.restore(engine, this.fromLog(engine, log.read()));
+    }
     return engine;
   }
 

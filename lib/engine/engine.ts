@@ -12,8 +12,9 @@ import type { QuerySettings, WindowSettings } from "../settings/query.js";
 import type { ContinuousQuery, WindowTask } from "./continuous-query.js";
 import { defaultMemoryLimit, type Health } from "./health.js";
 import { type Gate, Inlet } from "./inlet.js";
-import { Intake } from "./intake.js";
+import { type Admission, Intake } from "./intake.js";
 import { LiveKeeper } from "./live-keeper.js";
+import { Pause } from "./pause.js";
 import { Queries } from "./queries.js";
 import { ReplayKeeper } from "./replay-keeper.js";
 import { TileMaker } from "./tile-maker.js";
@@ -22,6 +23,8 @@ import { type PinnedWindow, pinWindow, type Span } from "./window.js";
 
 /** Past this share of its memory limit, an index keeps nothing just in case. */
 const CRAMPED = 0.9;
+/** The sender of the readings that are relayed. */
+export const RELAY = "relay";
 
 export interface Progress {
   /** Windows that end before this time have closed. */
@@ -62,6 +65,7 @@ export class Engine extends EventEmitter<Events> {
   private readonly queries: Queries;
   private readonly keeper: Timekeeper;
   private restoring?: Promise<unknown>;
+  private pause?: Pause;
   private suspended = false;
   /** Changes when the readings are given up, which ends a restore. */
   private life = 0;
@@ -131,6 +135,29 @@ export class Engine extends EventEmitter<Events> {
     return this.inlet.offer({ batches, more, sender });
   }
 
+  /**
+   * Like `offer`, for readings that are kept elsewhere: they are not announced as `stored`. During a pause they are a
+   * backlog that came in at `arrival`, and count for the newest closed windows too.
+   */
+  relay(batch: ReadingBatch, arrival: number): Reject[] {
+    if (this.settings.clock === "replay") return this.offer([batch], false, RELAY);
+    const rejects: Reject[] = [];
+    this.intake.insert(batch, this.pause ? this.admitBacklog(batch, arrival) : this.keeper.admit(batch), rejects);
+    return this.pause ? rejects.filter(({ code }) => code !== "too-old") : rejects;
+  }
+
+  /** While it is paused, a live index evaluates no window. Afterwards, each query has the newest that it missed. */
+  setPaused(paused: boolean): void {
+    const { pause } = this;
+    this.pause = paused && this.settings.clock === "live" ? (pause ?? new Pause()) : undefined;
+    if (!pause || this.pause) return;
+    for (const query of this.queries.active) {
+      if (pause.missed.has(query)) this.repeat(query);
+      if (pause.requested.has(query)) this.request(query);
+    }
+    pause.emit("end");
+  }
+
   /** Ends a replay: all its windows close. Readings that come later begin a new one. */
   async complete(): Promise<void> {
     this.inlet.offer({ batches: [], more: true, sender: "", complete: true });
@@ -163,6 +190,7 @@ export class Engine extends EventEmitter<Events> {
 
   /** Has a query evaluate the window that ends now. */
   request(query: ContinuousQuery): void {
+    if (this.pause) return void this.pause.requested.add(query);
     const end = this.keeper.latest;
     if (this.restoring)
       return void this.restoring.then(() => this.queries.active.includes(query) && query.request(end));
@@ -173,7 +201,7 @@ export class Engine extends EventEmitter<Events> {
   /** Has a live query evaluate its newest window again. */
   repeat(query: ContinuousQuery): void {
     this.keeper.tick();
-    if (!this.restoring) query.comeBack(this.time);
+    if (!this.restoring) this.comeBack(query);
   }
 
   /** Lends a task one window, out of turn: the query's window that ends at a time, or else any span. */
@@ -183,6 +211,7 @@ export class Engine extends EventEmitter<Events> {
     task: (window: PinnedWindow) => Promise<T>,
   ): Promise<T> {
     if (this.restoring) await this.restoring;
+    if (this.pause) await this.pause.over();
     const end = typeof when === "object" ? when.end : (when ?? this.keeper.latest);
     const span =
       typeof when === "object" ? when : { start: end - this.queries.cadences.windowFor(settings, this.time), end };
@@ -268,12 +297,24 @@ export class Engine extends EventEmitter<Events> {
   private proceed(): void {
     if (this.suspended || this.restoring) return;
     this.keeper.start();
-    for (const query of this.queries.active) query.comeBack(this.time);
+    for (const query of this.queries.active) this.comeBack(query);
+  }
+
+  private comeBack(query: ContinuousQuery): void {
+    if (this.pause) this.pause.missed.add(query);
+    else query.comeBack(this.time);
+  }
+
+  private admitBacklog(batch: ReadingBatch, arrival: number): Admission {
+    const admission = this.keeper.admit(batch, arrival);
+    const starts = this.queries.active.map(({ lastEnd, window }) => lastEnd - window);
+    return { ...admission, oldest: Math.min(admission.oldest, ...starts) };
   }
 
   private advance(time: number, leap?: boolean): void {
     const closing = this.queries.active.some((query) => query.closesBy(time));
     if (closing) this.keeper.fit();
+    if (this.pause) return this.queries.all.forEach((query) => this.pause?.pass(query, time));
     for (const query of this.queries.all) query.advance(time, leap);
     if (closing) this.emit("progress", { time: Math.min(time, this.time), readings: this.index.count });
   }

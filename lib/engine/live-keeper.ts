@@ -53,11 +53,11 @@ export class LiveKeeper implements Timekeeper {
     this.works.queries.fit(this.time);
   }
 
-  admit(batch: ReadingBatch): Admission {
+  admit(batch: ReadingBatch, arrival?: number): Admission {
     const { queries } = this.works;
     const { time } = this;
     if (queries.automatic) {
-      queries.cadences.observe(batch, time);
+      queries.cadences.observe(batch, arrival ?? time);
       // A delayed feed makes its window grow before it is found too old for it.
       if (earliestOf(batch) <= queries.oldestOpen(time)) this.fit();
     }

@@ -39,7 +39,7 @@ export interface Timekeeper {
   /** Lets the windows follow the sensors. */
   fit(): void;
   /** The times that a batch may have. Windows that closed before it came are shielded from it. */
-  admit(batch: ReadingBatch): Admission;
+  admit(batch: ReadingBatch, arrival?: number): Admission;
   /** Whether shielding them would be costly just now. */
   congested(batches: readonly ReadingBatch[]): boolean;
   /** A message or a sequence has ended. */

@@ -1,5 +1,5 @@
 import type { Node, NodeAPI, NodeDef, NodeMessage, NodeStatus } from "node-red";
-import { InputError, messageOf } from "../../lib/model/errors.js";
+import { InputError, messageOf, SettingError } from "../../lib/model/errors.js";
 import type { SettingsOf, SettingsTable } from "../../lib/settings/declare.js";
 import { credentialsOf, type NodeDefinition, readSettings } from "./definition.js";
 
@@ -16,6 +16,8 @@ export interface NodeContext<Table extends SettingsTable> {
   settings: SettingsOf<Table>;
   /** Shows a status, at most twice a second. A function is called only when its turn comes. */
   status(status: NodeStatus | (() => NodeStatus)): void;
+  /** Has each status pass through `amend` from now on, and shows the last one again. */
+  amendStatus(amend: (status: NodeStatus) => NodeStatus): void;
   /** Shows an error in the status, and logs it for catch nodes. */
   fail(error: unknown): void;
 }
@@ -45,8 +47,10 @@ export function defineNode<Table extends SettingsTable>(
 
       let behaviour: Behaviour;
       try {
+        checkSecrets(definition.secrets ?? [], config, this.credentials);
         const settings = readSettings(definition, config, this.credentials);
-        behaviour = start({ RED, node: this, config: { ...config }, settings, status: line.show, fail });
+        const { show: status, amend: amendStatus } = line;
+        behaviour = start({ RED, node: this, config: { ...config }, settings, status, amendStatus, fail });
       } catch (error) {
         failures.set(this, error);
         fail(error);
@@ -74,6 +78,12 @@ export function defineNode<Table extends SettingsTable>(
   };
 }
 
+/** A secret that a flow's JSON alone has would be ignored without a word. */
+function checkSecrets(names: string[], config: NodeDef, credentials: Record<string, unknown> = {}): void {
+  const stray = names.find((name) => config[name as keyof NodeDef] && !credentials[name]);
+  if (stray) throw new SettingError(stray, "belongs in the credential store, not in the flow: set it in the edit form");
+}
+
 const failures = new WeakMap<Node, unknown>();
 
 /** Why a node could not start, if it could not. */
@@ -81,19 +91,33 @@ export function failureOf(node: Node): unknown {
   return failures.get(node);
 }
 
-function statusLine(node: Node): { show: NodeContext<never>["status"]; stop(): void } {
-  let waiting: NodeStatus | (() => NodeStatus) | undefined;
+interface StatusLine {
+  show: NodeContext<never>["status"];
+  amend: NodeContext<never>["amendStatus"];
+  stop(): void;
+}
+
+function statusLine(node: Node): StatusLine {
+  let last: NodeStatus | (() => NodeStatus) = {};
+  let amended = (status: NodeStatus): NodeStatus => status;
+  let waiting = false;
   let timer: NodeJS.Timeout | undefined;
   let stopped = false;
   const flush = (): void => {
-    timer = waiting && setTimeout(flush, STATUS_INTERVAL).unref();
-    if (waiting) node.status(typeof waiting === "function" ? waiting() : waiting);
-    waiting = undefined;
+    timer = waiting ? setTimeout(flush, STATUS_INTERVAL).unref() : undefined;
+    if (waiting) node.status(amended(typeof last === "function" ? last() : last));
+    waiting = false;
+  };
+  const show: StatusLine["show"] = (status) => {
+    last = status;
+    waiting = true;
+    if (!timer && !stopped) flush();
   };
   return {
-    show(status) {
-      waiting = status;
-      if (!timer && !stopped) flush();
+    show,
+    amend(amend) {
+      amended = amend;
+      show(last);
     },
     stop() {
       stopped = true;

@@ -83,7 +83,7 @@ describe("spatial-field ingest", () => {
     assert.equal((await storedIds()).size, 0);
     const heir = await startIngester(broker, redis.url);
     await stored(100);
-    assert.match((await heir.stop()).stderr, /1 rejected as retained.*\n.* 100 readings stored, from 101 messages/);
+    assert.match((await heir.stop()).stderr, /1 rejected as resent.*\n.* 100 readings stored, from 101 messages/);
 
     const third = await startIngester(broker, redis.url);
     await publish([readings[100]]);

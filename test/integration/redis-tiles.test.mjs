@@ -12,7 +12,7 @@ import { assertSameBytes, END, scene } from "../support/scenes.mjs";
 import { until } from "../support/wait.mjs";
 
 const SIDE = 128;
-const KRIGING = { power: 3 };
+const KRIGING = { method: "kriging", bands: "value,sd,distance,age" };
 /** Long enough a tile to be caught in the middle of it. */
 const HEAVY = { k: 200, power: 2.7 };
 const dense = scene({ count: 30_000, side: SIDE, ids: 5000 });

@@ -39,7 +39,7 @@ describe("a tile's parcel", () => {
           hold: fc.constantFrom(undefined, undefined, 50_000),
         }),
         fc.record({
-          method: fc.constantFrom("idw", "idw", "nearest"),
+          method: fc.constantFrom("idw", "idw", "nearest", "kriging"),
           k: fc.constantFrom(1, 4, 12, "all"),
           radius: fc.constantFrom("", "", 1.5, 9, 50),
           repeats: fc.constantFrom("nearest", "all"),
@@ -48,9 +48,12 @@ describe("a tile's parcel", () => {
           frames: fc.constantFrom(1, 1, 2),
           mask: fc.constantFrom("", "", triangle),
           where: fc.constantFrom("", "", "value < 70 AND id != 's1'"),
-          bands: fc.constant("value,distance,age"),
         }),
-        async (data, query) => void (await bothWays(scene(data), query, data)),
+        async (data, query) => {
+          const kriging = query.method === "kriging";
+          const own = kriging && { k: query.k === "all" ? 20 : query.k, variogram: "exponential,400,30,10" };
+          await bothWays(scene(data), { ...query, ...own, bands: `distance,age${kriging ? ",sd" : ""}` }, data);
+        },
       ),
       { seed: 10, numRuns: 120 * Number(process.env.RUNS ?? 1) },
     )).timeout(0);

@@ -76,6 +76,10 @@ describe("a secret setting", () => {
     assert.deepEqual((await load("short")).errors("it"), ["password: must be 8 characters or more"]);
   });
 
+  it("is refused, not ignored, when only the flow has it", async () => {
+    assert.match((await load("")).errors("it")[0], /^password: belongs in the credential store/);
+  });
+
   it("is typed into a password box", () => {
     assert.match(formOf(definition), /<input type="password" id="node-input-password"/);
   });
