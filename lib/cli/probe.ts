@@ -5,7 +5,7 @@ import { InputError, SettingError } from "../model/errors.js";
 import { framesOf } from "../model/frame.js";
 import type { Grid } from "../model/grid.js";
 import { formatLength, formatTime } from "../model/units.js";
-import { type Cell, csvLine } from "../query/csv.js";
+import { type Cell, csvLine } from "../formats/csv.js";
 import { type Places, readPlaces, type Site } from "../query/places.js";
 import { type Estimates, inReach, Prober, routesOf, sampleFrame } from "../query/probe.js";
 import { parseSettings } from "../settings/declare.js";

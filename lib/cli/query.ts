@@ -5,7 +5,7 @@ import { regionAround } from "../geo/placement.js";
 import type { Shape } from "../geo/shape.js";
 import { InputError, SettingError } from "../model/errors.js";
 import { formatTime } from "../model/units.js";
-import { csvLine } from "../query/csv.js";
+import { csvLine } from "../formats/csv.js";
 import { conjunctsOf, type Plan, planQuery } from "../query/plan.js";
 import { answerer, loadRegions } from "../query/stream-query.js";
 import { parseSetting } from "../settings/declare.js";

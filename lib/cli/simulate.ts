@@ -1,5 +1,6 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
+import { csvLine } from "../formats/csv.js";
 import { InputError, messageOf, SettingError } from "../model/errors.js";
 import type { Reading } from "../model/reading.js";
 import { DAY, formatTime, MINUTE } from "../model/units.js";
@@ -71,7 +72,7 @@ async function writeCsv(given: Settings): Promise<Feed> {
   const { start = CSV_START, duration = CSV_DURATION, sensorType, out } = given;
   const feed = new Feed(new Simulator(given, start), { batch: 1, until: start + duration });
   const header = `id,time,${given.extent ? "x,y" : "lon,lat"},value${sensorType ? ",sensorType" : ""}\n`;
-  const ending = sensorType ? `,${csvText(sensorType)}\n` : "\n";
+  const ending = sensorType ? `,${csvLine([sensorType])}` : "\n";
   const row = (reading: Reading): string => {
     const position = "lon" in reading ? `${reading.lon},${reading.lat}` : `${reading.x},${reading.y}`;
     return `${reading.id},${new Date(reading.time).toISOString()},${position},${reading.value}${ending}`;
@@ -82,11 +83,6 @@ async function writeCsv(given: Settings): Promise<Feed> {
   }
   await pipeline(text, out ? createWriteStream(out) : process.stdout);
   return feed;
-}
-
-function csvText(text: string): string {
-  const inert = /^[=+\-@]/.test(text) ? `'${text}` : text;
-  return /[",\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
 async function publish(given: Settings, broker: URL): Promise<Feed> {

@@ -1,3 +1,4 @@
+import { checkColours } from "../../lib/settings/colour.js";
 import { writerSettings } from "../../lib/settings/writer.js";
 import type { NodeDefinition } from "../shared/definition.js";
 
@@ -7,4 +8,5 @@ export const definition = {
   inputs: 1,
   outputs: ["file"],
   settings: writerSettings,
-} satisfies NodeDefinition;
+  check: checkColours,
+} satisfies NodeDefinition<typeof writerSettings>;

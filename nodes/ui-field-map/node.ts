@@ -42,7 +42,7 @@ function statusOf({ entries, movie }: Timeline): NodeStatus {
   const time = formatTime(frame.time);
   if (movie) return { fill: "green", shape: "dot", text: `${entries.length} frames to ${time}` };
   if (frame.readings === 0) return { fill: "yellow", shape: "ring", text: `no readings at ${time}` };
-  return { fill: "green", shape: "dot", text: `${frame.grid.columns}×${frame.grid.rows} at ${time}` };
+  return { fill: "green", shape: "dot", text: `${frame.grid.columns} × ${frame.grid.rows} at ${time}` };
 }
 
 export const uiFieldMap = defineNode(definition, (context) => {

@@ -29,7 +29,7 @@ export class Timeline {
     const frames = framesOf(raster);
     const { grid, time, sensorType, refresh, bands } = frames[frames.length - 1];
     if (grid.columns * grid.rows > MAX_CELLS) {
-      throw new InputError(`${grid.columns}×${grid.rows} cells are too many for a browser: the limit is 2048×2048`);
+      throw new InputError(`${grid.columns} × ${grid.rows} cells are too many for a browser: the limit is 2048 × 2048`);
     }
     if (!frames.every((frame) => Math.abs(frame.time) <= LAST_DATE)) throw new InputError("a frame has no valid time");
     // A frame without readings may not know its type.

@@ -83,7 +83,7 @@ describe("ui-field-map", () => {
       const large = { ...sized(2048), bands: { value: Buffer.alloc(4 * 2048 ** 2) } };
       for (let time = 0; time < 20; time++) timeline.add({ ...large, time }, 1000, 0);
       assert.equal(timeline.entries.length, 8);
-      assert.throws(() => timeline.add(sized(2049), 1, 0), /2049×2049 cells are too many/);
+      assert.throws(() => timeline.add(sized(2049), 1, 0), /2049 × 2049 cells are too many/);
       assert.throws(() => timeline.add({ ...frame, time: undefined }, 1, 0), /no valid time/);
     });
 
@@ -135,7 +135,7 @@ describe("ui-field-map", () => {
     it("shows the frame in its status, reports bad input, and passes nothing on", async () => {
       await red.statuses("map").next(({ text }) => text === "waiting for a frame");
       red.send("map", { payload: await roomAt(NOON) });
-      await red.statuses("map").next(({ text }) => text === "64×64 at 2025-01-01T12:00:00Z");
+      await red.statuses("map").next(({ text }) => text === "64 × 64 at 2025-01-01T12:00:00Z");
       red.send("map", { visible: true });
       red.send("map", { payload: { kind: "tile" } });
       assert.match((await red.messages("caught").next()).error.message, /put a grid union/);
