@@ -6,18 +6,24 @@ import { Others } from "./others.js";
 import { Predictor } from "./predictor.js";
 import { filtered, fingerprint, hashOfPlace, sampleOf } from "./readings.js";
 import { addError, type Errors, noErrors } from "./scores.js";
-import { type Brief, type Evidence, tune } from "./tuning.js";
+import { type Brief, type Evidence, tune, type Tuned } from "./tuning.js";
 
 /** What is tuned or fitted is so once for each fold of the sensors, without that fold. */
 export const FOLDS = 5;
+
+/** The fingerprints of a window's readings, in ascending order, by whether they have been predicted. */
+export interface Tried {
+  predicted: Float64Array;
+  unpredicted: Float64Array;
+}
 
 export interface ValidationOrder {
   snapshots: Snapshot[];
   brief: Brief;
   /** About how many readings to predict, over all folds. */
   most: number;
-  /** The fingerprints of readings that an earlier window has predicted, in ascending order. */
-  predicted: Float64Array;
+  /** From every fold of the window before: the stretches of a track change folds as the window slides. */
+  earlier: Tried[];
   /** Predict only this fold, with a model tuned on the others. `ofSensor` is by code. */
   fold?: { number: number; ofSensor: Int32Array; evidence?: Evidence };
 }
@@ -25,28 +31,40 @@ export interface ValidationOrder {
 export interface ValidationResult {
   /** For each sensor, a SensorMark and then its Errors. */
   sensors: Float64Array;
-  /** How many readings had no other sensor's within the radius. */
+  /** How many more readings now lack another sensor's within the radius. One that has found some counts −1. */
   unpredicted: number;
-  /** For the next window's order. */
-  predicted: Float64Array;
+  tried: Tried;
   evidence?: Evidence;
 }
 
 /** Predicts readings at their own place and time from the other sensors in the window. */
-export function crossValidate({ snapshots, brief, most, predicted, fold }: ValidationOrder): ValidationResult {
+export function crossValidate({ snapshots, brief, most, earlier, fold }: ValidationOrder): ValidationResult {
   const network = networkOf(snapshots, brief.base.anisotropy);
   const { points } = network;
   const held = (reading: number): boolean => !fold || foldOf(network, reading, fold.ofSensor) === fold.number;
+  const was = (state: keyof Tried, reading: number): boolean =>
+    earlier.some((tried) => includes(tried[state], fingerprint(points, reading)));
   const sample = sampleOf(points, most).filter(held);
-  const prints = Float64Array.from(sample, (reading) => fingerprint(points, reading));
-  const targets = sample.filter((_, i) => !includes(predicted, prints[i]));
-  const result = { sensors: new Float64Array(0), unpredicted: 0, predicted: prints.sort(), evidence: fold?.evidence };
-  if (targets.length === 0) return result;
-  if (!fold) return { ...result, ...predict(network, brief.base, targets) };
-  // The fold's readings are not in this network at all: they are neither trials nor anybody's neighbours.
-  const rest = filtered(points, (reading) => !held(reading));
-  const { model, evidence } = tune(new Network(rest, network.buckets, network.anisotropy), brief, fold.evidence);
-  return { ...result, ...predict(network, model, targets), evidence };
+  const targets = sample.filter((reading) => !was("predicted", reading));
+
+  let tuned: Tuned = { model: brief.base, evidence: fold?.evidence };
+  if (fold && targets.length > 0) {
+    // The fold's readings are not in this network at all: they are neither trials nor anybody's neighbours.
+    const rest = filtered(points, (reading) => !held(reading));
+    tuned = tune(new Network(rest, network.buckets, network.anisotropy), brief, fold.evidence);
+  }
+  const { sensors, isolated } = predict(network, tuned.model, targets);
+  const prints = (readings: number[]): Float64Array =>
+    Float64Array.from(readings, (reading) => fingerprint(points, reading)).sort();
+  return {
+    sensors,
+    unpredicted: isolated.size - targets.filter((reading) => was("unpredicted", reading)).length,
+    tried: {
+      predicted: prints(sample.filter((reading) => !isolated.has(reading))),
+      unpredicted: prints([...isolated]),
+    },
+    evidence: tuned.evidence,
+  };
 }
 
 /** The rows of a result. */
@@ -65,16 +83,17 @@ export function rollCall(snapshots: Snapshot[]): Int32Array {
   return Int32Array.from(present);
 }
 
-function predict(network: Network, model: Model, targets: number[]): Pick<ValidationResult, "sensors" | "unpredicted"> {
+function predict(network: Network, model: Model, targets: number[]): { sensors: Float64Array; isolated: Set<number> } {
+  const isolated = new Set<number>();
+  if (targets.length === 0) return { sensors: new Float64Array(0), isolated };
   const { points } = network;
   const others = new Others(network, model);
   const predictor = new Predictor(points, model);
   const sensors = new Map<number, { mark: SensorMark; errors: Errors }>();
-  let unpredicted = 0;
   for (const reading of targets) {
     const near = others.near(reading);
     if (near.length === 0) {
-      unpredicted++;
+      isolated.add(reading);
       continue;
     }
     const sensor = network.sensors.classOf[reading];
@@ -83,7 +102,7 @@ function predict(network: Network, model: Model, targets: number[]): Pick<Valida
     addError(entry.errors, predictor.error(reading, near), predictor.variance);
   }
   const rows = [...sensors.values()].flatMap(({ mark, errors }) => [...mark, ...errors]);
-  return { sensors: Float64Array.from(rows), unpredicted };
+  return { sensors: Float64Array.from(rows), isolated };
 }
 
 function foldOf({ points, lone, units }: Network, reading: number, ofSensor: Int32Array): number {

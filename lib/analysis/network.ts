@@ -6,7 +6,7 @@ import type { Snapshot } from "../index/snapshot.js";
 import { BOX, BoxTree } from "./box-tree.js";
 import { hashOfPlace, type Members, membersOf, type Partition, partition, readingsOf } from "./readings.js";
 
-/** A lone sensor's track is left out in this many stretches. With fewer sites than that, it stands still. */
+/** A lone sensor's track is left out in this many stretches. */
 const STRETCHES = 10;
 
 /** A window's readings, arranged for predicting each from the other sensors. */
@@ -29,7 +29,7 @@ export class Network {
   ) {
     this.sensors = sensorsOf(points);
     const sites = this.sitesOf(this.sensors.classOf);
-    this.lone = this.sensors.count === 1 && sites.count >= STRETCHES;
+    this.lone = this.sensors.count === 1 && travels(points, buckets.square);
     this.siteOf = sites.classOf;
     this.sites = membersOf(sites, points);
     this.units = this.lone ? this.stretches(sites.count) : this.sensors.classOf;
@@ -117,6 +117,16 @@ export function markOf({ numbers, sensors }: Points, reading: number): SensorMar
 
 export function networkOf(snapshots: readonly Snapshot[], anisotropy: number): Network {
   return new Network(readingsOf(snapshots), snapshots[0].buckets, anisotropy);
+}
+
+/** Whether readings lie farther apart than a square's side, which a sensor that stands still does not wander. */
+function travels({ numbers, end }: Points, square: number): boolean {
+  return [Point.X, Point.Y].some((axis) => {
+    let [least, most] = [Infinity, -Infinity];
+    for (let at = axis; at < end; at += Point.Count)
+      [least, most] = [Math.min(least, numbers[at]), Math.max(most, numbers[at])];
+    return most - least > square;
+  });
 }
 
 function sensorsOf(points: Points): Partition {

@@ -1,12 +1,12 @@
 import { CORRELATIONS } from "../interpolate/covariance.js";
 import type { Model } from "../interpolate/method.js";
-import { type Variogram, VARIOGRAM_MODELS, type VariogramModel } from "../settings/variogram.js";
+import type { Variogram, VariogramModel } from "../settings/variogram.js";
 
 /** What tuning may change. */
 export interface Freedom {
   anisotropy: boolean;
-  /** All of it, its numbers, or nothing. */
-  variogram: "model" | "numbers" | "none";
+  /** The variogram models to choose from. With none, its numbers stay as well. */
+  models: readonly VariogramModel[];
 }
 
 /** The usual distances from a reading to its nearest neighbour and to a far one. They give tuning its scale. */
@@ -43,7 +43,7 @@ export function rivalsOf(model: Model, freedom: Freedom, spacing: Spacing): Mode
     const ratios = [1 / 16, 1 / 4, 4, 16].map((factor) => anisotropy * factor);
     changes.push(...ratios.filter((ratio) => ratio >= 1e-9 && ratio <= 1e18).map((anisotropy) => ({ anisotropy })));
   }
-  if (variogram && freedom.variogram !== "none") {
+  if (variogram && freedom.models.length > 0) {
     changes.push(...variogramsBeside(variogram, freedom, spacing).map((variogram) => ({ variogram })));
   }
   return changes.map((change) => ({ ...model, ...change }));
@@ -58,7 +58,7 @@ function variogramsBeside(variogram: Variogram, freedom: Freedom, spacing: Spaci
   // Range and nugget trade off. Holding the noise while the range changes lets each be found by itself.
   const noise = nugget / sill / riseOf(model, range, spacing);
   const ranges = [range / 2, range * 2].filter((other) => other >= spacing.near && other <= 16 * spacing.far);
-  const models = freedom.variogram === "model" ? VARIOGRAM_MODELS.filter((other) => other !== model) : [];
+  const models = freedom.models.filter((other) => other !== model);
   return [
     ...[1 / 8, 1 / 2, 2, 8].map((factor) => shaped(model, range, noise * factor, spacing)),
     ...ranges.map((other) => shaped(model, other, noise, spacing)),

@@ -64,7 +64,7 @@ class SensorCheck {
     const histories = Array.from({ length: sensors.count }, (_, i) => members.subarray(starts[i], starts[i + 1]));
     histories.sort((a, b) => points.compare(a[0] << 2, b[0] << 2));
     const samples = histories.map((history) => this.compare(evenly(history, Math.ceil(BUDGET / sensors.count))));
-    this.spread = spreadOf(samples.flat());
+    this.spread = spreadOf(samples);
 
     const findings: Finding[] = [];
     for (let i = 0; i < histories.length && findings.length < MAX_FINDINGS; i++) {
@@ -147,9 +147,21 @@ function evenly(readings: Int32Array, most: number): number[] {
   return Array.from({ length }, (_, i) => readings[Math.floor((i * readings.length) / length)]);
 }
 
-function spreadOf(comparisons: Comparison[]): number {
+/** `samples` are by sensor. */
+function spreadOf(samples: Comparison[][]): number {
+  const comparisons = samples.flat();
   const departures = comparisons.map(({ value, expected }) => Math.abs(value - expected));
   const sizes = comparisons.map(({ expected }) => Math.abs(expected));
   // Half of a normal variable's departures are within 0.6745 standard deviations. Coarse sensors mostly agree exactly.
-  return quantile(departures, 0.5) / 0.6745 || quantile(sizes, 0.5) / 100;
+  return quantile(departures, 0.5) / 0.6745 || resolutionOf(samples) / 2 || quantile(sizes, 0.5) / 100;
+}
+
+/** The least step between values that several sensors have read; 0 if they have only one. */
+function resolutionOf(samples: Comparison[][]): number {
+  const readers = new Map<number, number>();
+  for (const sample of samples)
+    for (const value of new Set(sample.map(({ value }) => value))) readers.set(value, (readers.get(value) ?? 0) + 1);
+  const common = [...readers].flatMap(([value, count]) => (count >= LEAST_NEIGHBOURS ? value : []));
+  const steps = common.sort((a, b) => a - b).map((value, i) => value - common[i - 1]);
+  return quantile(steps.slice(1), 0) || 0;
 }

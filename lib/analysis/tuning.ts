@@ -1,6 +1,6 @@
 import { Point } from "../index/points.js";
 import type { Model } from "../interpolate/method.js";
-import type { Variogram, VariogramModel } from "../settings/variogram.js";
+import { type Variogram, VARIOGRAM_MODELS, type VariogramModel } from "../settings/variogram.js";
 import type { Network } from "./network.js";
 import { advance, type Judge, open, type Race } from "./race.js";
 import { fingerprint } from "./readings.js";
@@ -42,6 +42,11 @@ export interface Tuned {
 const MAX_TRIALS = 1000;
 /** The races wait until this share of the trials is new, so a short slide does not multiply the cost. */
 const LEAST_FRESH = 0.25;
+/**
+ * Fewer sensors say little about a variogram. IDW then starts in the lead, so that `auto` does as the defaults do until
+ * the evidence is clear, and the Gaussian model, which magnifies a wild reading, is fitted only if it is asked for.
+ */
+const MANY_SENSORS = 30;
 const FIRST_KRIGING_K = 16;
 const KRIGING_KS = [8, FIRST_KRIGING_K, MAX_TRIAL_K];
 
@@ -57,6 +62,7 @@ export function tune(network: Network, brief: Brief, earlier?: Evidence): Tuned 
 
 /** The races of one window. */
 class Tuning {
+  private readonly many: boolean;
   private readonly freedom: Freedom;
   private readonly byError: Judge;
   private readonly byLikelihood: Judge;
@@ -65,9 +71,11 @@ class Tuning {
     readonly trials: Trials,
     private readonly brief: Brief,
   ) {
+    this.many = trials.network.sensors.count >= MANY_SENSORS;
+    const models = VARIOGRAM_MODELS.filter((model) => this.many || model !== "gaussian");
     this.freedom = {
       anisotropy: brief.auto && !brief.anisotropyGiven && takesTime(trials.network),
-      variogram: typeof brief.variogram === "object" ? "none" : brief.variogram ? "numbers" : "model",
+      models: typeof brief.variogram === "object" ? [] : brief.variogram ? [brief.variogram] : models,
     };
     this.byError = { trials, losses: remembering((model) => trials.squaredErrors(model)), stake: (loss) => loss };
     // A deviance that falls by 0.01 is a variance that falls by 1%.
@@ -86,7 +94,8 @@ class Tuning {
     const spacing = spacingOf(trials);
     const idw = open(this.brief.base, (model) => rivalsOf(model, this.freedom, spacing), byError);
     const kriging = this.fit(spacing);
-    const final = open(kriging.leader, (leader) => besides(leader, finalists(idw, kriging)), byError);
+    const favourite = this.many ? kriging : idw;
+    const final = open(favourite.leader, (leader) => besides(leader, finalists(idw, kriging)), byError);
     return { idw, kriging, final, spacing, openedOn: trials.readings.length, seen: this.fingerprints() };
   }
 

@@ -9,7 +9,8 @@ import type { ValidationSettings } from "../settings/validation.js";
 import { readingFilter } from "./filters.js";
 import { Memory, Resolver } from "./interpolation.js";
 import { settledAll } from "./settled.js";
-import { findSuspects, type Suspect, Validator } from "./validation.js";
+import { findSuspects, type Suspect } from "./suspects.js";
+import { Validator } from "./validation.js";
 import type { PinnedWindow } from "./window.js";
 
 /** Sensors beyond these count overall, and have no score of their own. */

@@ -12,7 +12,8 @@ import { type BandName, bandsOf, type QuerySettings } from "../settings/query.js
 import { maskFilter, readingFilter } from "./filters.js";
 import { Resolver } from "./interpolation.js";
 import { settled, settledAll } from "./settled.js";
-import { findSuspects, Validator } from "./validation.js";
+import { findSuspects, markSuspects, type Suspect } from "./suspects.js";
+import { Validator } from "./validation.js";
 import { countFiltered, type Part, type PinnedWindow } from "./window.js";
 
 const MAX_RASTER_BYTES = 2 ** 30;
@@ -35,7 +36,7 @@ interface Computed {
 
 /** What is known of a window's quality, if the query asks. */
 interface Quality extends Pick<FrameHeader, "validation"> {
-  flagged?: string[];
+  suspects?: Suspect[];
 }
 
 /** Turns the windows of one query into work orders, and their results into tiles. */
@@ -134,9 +135,9 @@ export class TileMaker {
       const dots = tile === 0 && this.settings.dots > 0 ? (results.dots ??= this.survey(work, part)) : undefined;
       results.tiles[tile] ??= executor.run("tile", { ...work, grid, area }).then(toBands);
       const [bands, sensors, known] = await settledAll([results.tiles[tile], dots, tile === 0 ? quality : undefined]);
-      const { validation, flagged } = known ?? {};
+      const { validation, suspects } = known ?? {};
       const extras = {
-        ...(sensors && { sensors: flagged ? { ...sensors, flagged } : sensors }),
+        ...(sensors && { sensors: suspects ? markSuspects(sensors, suspects) : sensors }),
         ...(validation && { validation }),
       };
       sink.take({ kind: "tile", ...area, header: { ...header, ...extras }, frame, bands, parts });
@@ -151,7 +152,7 @@ export class TileMaker {
       settings.check && settings.dots > 0 ? findSuspects(window, grid, settings, executor) : undefined,
     ]);
     const score = validated && scoreOf(validated.errors);
-    return { validation: score?.n ? score : undefined, flagged: suspects?.map(({ id }) => id) };
+    return { validation: score?.n ? score : undefined, suspects };
   }
 
   private async survey(work: FrameWork, part: Part): Promise<SensorDots> {

@@ -1,15 +1,14 @@
 import { FOLDS, sensorErrors, type ValidationResult } from "../analysis/cross-validation.js";
-import type { SensorMark } from "../analysis/network.js";
 import { addErrors, type Errors, noErrors } from "../analysis/scores.js";
-import type { Finding } from "../analysis/sensor-check.js";
 import type { Executor } from "../execute/jobs.js";
 import { pacer } from "../formats/pacer.js";
 import { mix } from "../index/hashing.js";
-import { ANONYMOUS, grown } from "../index/rows.js";
+import { grown } from "../index/rows.js";
 import type { Grid } from "../model/grid.js";
 import type { InterpolationSettings } from "../settings/query.js";
 import { briefFor, fixedModel, Memory, snapshotsOf } from "./interpolation.js";
 import { settledAll } from "./settled.js";
+import { nameOf } from "./suspects.js";
 import type { PinnedWindow } from "./window.js";
 
 export interface Scope {
@@ -22,7 +21,7 @@ export interface Scope {
 /** The errors of one window. */
 export interface Validated {
   errors: Errors;
-  /** How many readings had no other sensor's within the radius. */
+  /** How many more readings than before have had no other sensor's within the radius. */
   unpredicted: number;
 }
 
@@ -60,16 +59,16 @@ export class Validator {
     const brief = briefFor(this.settings, this.grid, window);
     const fixed = fixedModel(brief, false);
     const ofSensor = fixed ? undefined : await this.foldsOf(window);
-    const orders = Array.from({ length: fixed ? 1 : FOLDS }, (_, number) => {
-      const earlier = past.learnt?.folds[number];
-      return executor.run("validate", {
+    const folds = past.learnt?.folds ?? [];
+    const orders = Array.from({ length: fixed ? 1 : FOLDS }, (_, number) =>
+      executor.run("validate", {
         snapshots: snapshotsOf(window),
         brief: fixed ? { ...brief, base: fixed } : brief,
         most: scope.most,
-        predicted: (scope.once && earlier?.predicted) || new Float64Array(0),
-        fold: ofSensor && { number, ofSensor, evidence: earlier?.evidence },
-      });
-    });
+        earlier: scope.once ? folds.map(({ tried }) => tried) : [],
+        fold: ofSensor && { number, ofSensor, evidence: folds[number]?.evidence },
+      }),
+    );
     past.learnt = { end: window.end, folds: await settledAll(orders) };
     return past.learnt.folds;
   }
@@ -85,24 +84,4 @@ export class Validator {
     }
     return folds;
   }
-}
-
-/** A sensor that its neighbours contradict. `x` and `y` are in the grid's CRS. */
-export type Suspect = { id: string; x: number; y: number } & Omit<Finding, "mark">;
-
-/** Checks each sensor of a window against its neighbours. */
-export async function findSuspects(
-  window: PinnedWindow,
-  grid: Grid,
-  settings: InterpolationSettings,
-  executor: Executor,
-): Promise<Suspect[]> {
-  const { radius, anisotropy } = briefFor(settings, grid, window).base;
-  const findings = await executor.run("check", { snapshots: snapshotsOf(window), radius, anisotropy });
-  return findings.map(({ mark, ...finding }) => ({ id: nameOf(window, mark), x: mark[1], y: mark[2], ...finding }));
-}
-
-/** A sensor without an id is named by its place. */
-function nameOf({ parts }: PinnedWindow, [sensor, x, y]: SensorMark): string {
-  return sensor === ANONYMOUS ? `${x},${y}` : parts[0].idOf(sensor);
 }

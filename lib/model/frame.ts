@@ -15,8 +15,8 @@ export interface SensorDots {
   ids: string[];
   /** How many sensors there are. Only a sample of a large network gets dots. */
   total: number;
-  /** The ids of sensors that a check found suspect. */
-  flagged?: string[];
+  /** The rows of the sensors that a check found suspect. Each of those has a dot, sampled or not. */
+  flagged?: number[];
 }
 
 /** All that a frame says besides its cells. Times are milliseconds since the Unix epoch. */

@@ -47,19 +47,12 @@ function dotColumns({ grid, time }: Frame, { rows, ids }: SensorDots): DotColumn
   ];
 }
 
-async function packDots({ ids, total, flagged }: SensorDots, columns: DotColumns): Promise<PackedFrame["dots"]> {
+async function packDots({ ids, total, flagged = [] }: SensorDots, columns: DotColumns): Promise<PackedFrame["dots"]> {
   const joined = new Float32Array(columns.length * ids.length);
   columns.forEach((column, at) => joined.set(column, at * ids.length));
-  const suspects = new Set(flagged);
   const [numbers, names] = await Promise.all([
     shrink(toPlanes(joined, joined.length)),
     shrink(Buffer.from(JSON.stringify(ids)), constants.Z_DEFAULT_STRATEGY),
   ]);
-  return {
-    columns: numbers,
-    ids: names,
-    total,
-    totalFlagged: suspects.size,
-    flagged: ids.flatMap((id, dot) => (suspects.has(id) ? [dot] : [])),
-  };
+  return { columns: numbers, ids: names, total, flagged };
 }

@@ -64,7 +64,6 @@ export interface PackedFrame<Bytes = Uint8Array> extends Pick<FrameHeader, "read
     total: number;
     /** Positions in the list. */
     flagged: number[];
-    totalFlagged: number;
   };
 }
 

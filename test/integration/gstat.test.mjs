@@ -14,6 +14,8 @@ import { findProgram } from "../support/program.mjs";
 
 const japan = { crs: "EPSG:32654", extent: "448000,4152000,482000,4168000", cell: "250" };
 const safecast = { ...japan, window: "2h", at: "2012-03-03T05:30:00Z" };
+const meuse = { crs: "plan", extent: "178400,329600,181600,333800", cell: 40 };
+const kriging = { ...meuse, method: "kriging", k: 16, variogram: "spherical,135000,830,25000" };
 const cases = {
   safecast_end: ["safecast_2012.csv", { ...safecast, k: 8, anisotropy: 1 }],
   safecast_middle: ["safecast_2012.csv", { ...safecast, centre: "middle", k: 4, power: 3, anisotropy: 2 }],
@@ -29,22 +31,23 @@ const cases = {
       anisotropy: "1d=100km",
     },
   ],
-  meuse_radius: [
-    "meuse_zinc.csv",
-    { crs: "plan", extent: "178400,329600,181600,333800", cell: 40, k: "all", radius: 300.5 },
-  ],
+  meuse_radius: ["meuse_zinc.csv", { ...meuse, k: "all", radius: 300.5 }],
+  meuse_kriging: ["meuse_zinc.csv", kriging],
 };
 
-function assertMatches(text, name) {
+const flagsOf = (settings) =>
+  Object.entries({ ...settings, repeats: "all" }).flatMap(([key, value]) => [`--${key}`, value]);
+
+function assertMatches(text, name, convert = Number) {
   const [actual, expected] = [text, readFileSync(dataPath("expected", `${name}.asc`), "utf8")].map(parseAsc);
   for (const key of ["ncols", "nrows", "xllcorner", "yllcorner", "cellsize"])
     assert.equal(actual.header[key], expected.header[key], key);
-  assertCells(actual.cells, expected.cells, 1e-5, 0);
+  assertCells(actual.cells.map(convert), expected.cells, 1e-5, 0);
 }
 
 describe("rasters of real data, against gstat", () => {
   for (const [name, [file, settings]] of Object.entries(cases)) {
-    const flags = Object.entries({ ...settings, repeats: "all" }).flatMap(([key, value]) => [`--${key}`, value]);
+    const flags = flagsOf(settings);
 
     it(`${name}: the command line's ASCII grid`, async () => {
       const { stdout, stderr, status } = await runCli(["raster", dataPath(file), ...flags, "--format", "asc"]);
@@ -64,12 +67,19 @@ describe("rasters of real data, against gstat", () => {
       ]);
       const gdal = (program, ...args) => execFileSync(findProgram(program), args, { encoding: "utf8" });
       const path = stdout.trim();
-      gdal("gdal_translate", "-q", "-of", "AAIGrid", path, `${path}.asc`);
+      gdal("gdal_translate", "-q", "-b", "1", "-of", "AAIGrid", path, `${path}.asc`);
       assertMatches(readFileSync(`${path}.asc`, "utf8"), name);
       const { stac } = JSON.parse(gdal("gdalinfo", "-json", path));
       assert.equal(stac["proj:epsg"] ?? "plan", settings.crs === "plan" ? "plan" : Number(settings.crs.slice(5)));
     });
   }
+
+  it("meuse_kriging_variance: the square of the sd band", async () => {
+    const flags = flagsOf({ ...kriging, format: "asc", band: "sd" });
+    const { stdout, stderr, status } = await runCli(["raster", dataPath("meuse_zinc.csv"), ...flags]);
+    assert.equal(status, 0, stderr);
+    assertMatches(stdout, "meuse_kriging_variance", (sd) => sd * sd);
+  });
 
   it("safecast_end: a flow with two clones, fed through Mosquitto", async () => {
     const broker = await startMosquitto();

@@ -177,7 +177,7 @@ describe("the dashboard map's picture", () => {
       { x: 8, y: 5, value: 40 },
     ];
     const frame = await rasterOf({ extent: "0,0,10,10" }, readings);
-    Object.assign(frame, { validation: { rmse: 1.234, n: 2 } }).sensors.flagged = [markup];
+    Object.assign(frame, { validation: { rmse: 1.234, n: 2 } }).sensors.flagged = [0];
     const map = await rig.show({ scale: "us-pm25", title: markup, unit: markup }, frame);
     await map.says("categories", /Good[^]*Hazardous/);
     await map.says("facts", /2 sensors · 1 flagged · RMSE 1.2 <img/);

@@ -97,6 +97,23 @@ const cases = {
     readings: plan([0, 0, 10, END, "A"], [0, 0, 20, END, "B"], [2, 0, 30, END, "C"]),
     at: [[0, 0, 15]],
   },
+  ...Object.fromEntries(
+    ["spherical,100,5,0", "exponential,100,5,0", "gaussian,100,5,0", "spherical"].map((variogram) => [
+      `two sensors in one place are averaged by kriging with ${variogram}`,
+      {
+        readings: plan([0, 0, 10, END, "A"], [0, 0, 20, END, "B"], [2, 0, 30, END, "C"]),
+        query: { method: "kriging", variogram },
+        at:
+          variogram === "spherical"
+            ? [[0, 0, 15]]
+            : [
+                [0, 0, 15],
+                [1, 0, 22.5],
+                [2, 0, 30],
+              ],
+      },
+    ]),
+  ),
   "a message sent twice counts once": {
     readings: plan([0, 0, 10, END, "A"], [0, 0, 10, END, "A"], [0, 0, 20, END, "B"]),
     query: { repeats: "all" },
@@ -142,6 +159,11 @@ const cases = {
     everywhere: 10,
   },
   "density is not a value": { readings: [...cluster, ...plan([-10, -10, 20])], everywhere: 20 },
+  "density is not a value for auto": {
+    readings: [...cluster, ...plan([-10, -10, 20])],
+    query: { method: "auto" },
+    everywhere: 20,
+  },
   "negative values count": { readings: plan([0, 0, -100], [2, 0, -50]), at: [[1, 0, -75]] },
   "values of both signs cancel": { readings: plan([0, 0, -50], [2, 0, 50]), at: [[1, 0, 0]] },
 };

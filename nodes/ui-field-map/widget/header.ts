@@ -47,7 +47,7 @@ function factsOf({ picture: { readings, dots, validation }, valueScale }: Showin
   const sampled = dots && dots.ids.length < dots.total ? ` (${dots.ids.length.toLocaleString()} drawn)` : "";
   return [
     dots ? formatCount(dots.total, "sensor") + sampled : formatCount(readings, "reading"),
-    dots?.totalFlagged && `${dots.totalFlagged} flagged`,
+    dots?.flagged.length && `${dots.flagged.length} flagged`,
     validation?.n &&
       `RMSE ${formatQuantity(validation.rmse, valueScale.unit, 2)} (n = ${validation.n.toLocaleString()})`,
   ].filter((fact) => typeof fact === "string");
