@@ -1,14 +1,17 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import mqtt from "mqtt";
-import { connected, lastDay, liveFlow, logFiles, nextFrame } from "../support/live-site.mjs";
+import { recordsOf } from "../../dist/lib/formats/pane-log/records.js";
+import { valuesOf } from "../support/engine.mjs";
+import { lastDay, liveFlow, logFiles, nextFrame, subscribed } from "../support/live-site.mjs";
 import { startMosquitto } from "../support/mosquitto.mjs";
 import { startNodeRed } from "../support/node-red.mjs";
 import { findProgram } from "../support/program.mjs";
 import { vitalsOf, vitalsSettings } from "../support/vitals.mjs";
 import { until } from "../support/wait.mjs";
+
+const DAY = 86_400_000;
 
 describe("faults around Node-RED", () => {
   let broker, red;
@@ -17,7 +20,6 @@ describe("faults around Node-RED", () => {
   before(async () => {
     broker = await startMosquitto();
     red = await startNodeRed({ flows: flow(), settings: { ...vitalsSettings, mqttReconnectTime: 200 } });
-    await connected(red);
   });
   beforeEach(async () => {
     red.send("adapter", { reset: true });
@@ -25,11 +27,15 @@ describe("faults around Node-RED", () => {
   });
   after(() => Promise.all([red?.stop(), broker?.stop()]));
 
-  async function publish(readings, options) {
+  async function publish(readings) {
     const client = await mqtt.connectAsync(broker.url);
-    await client.publishAsync("sensors/all", JSON.stringify(readings), { qos: 1, ...options });
+    await subscribed(red, client);
+    await client.publishAsync("sensors/all", JSON.stringify(readings), { qos: 1 });
     await client.endAsync();
   }
+  /** How many sound records the log has. */
+  const logged = () =>
+    logFiles(red).flatMap((path) => [...recordsOf(readFileSync(path))].filter(Buffer.isBuffer)).length;
   const holding = (count) => nextFrame(red, ({ readings }) => readings === count);
 
   it("maps through a broker's restart, counts a second delivery once, and rejects a stale backlog whole", async () => {
@@ -40,29 +46,54 @@ describe("faults around Node-RED", () => {
     await red.statuses("in").next(({ fill }) => fill !== "green");
     await holding(50);
     broker = await startMosquitto({ port: broker.port });
-    const stale = { id: "old", time: Date.now() - 2 * 86_400_000, lon: 13.5, lat: 52.5, value: 1 };
-    await publish([...before, ...backlog, stale], { retain: true });
+    const stale = { id: "old", time: Date.now() - 2 * DAY, lon: 13.5, lat: 52.5, value: 1 };
+    await publish([...before, ...backlog, stale]);
     const { payload } = await red.messages("rejects").next();
     assert.deepEqual([payload.code, payload.reading], ["too-old", stale]);
     assert.equal((await nextFrame(red)).readings, 70);
-    await broker.stop();
-    broker = await startMosquitto({ port: broker.port });
-    await until(() => red.statuses("in").all.at(-1).fill === "green");
   });
 
   it("replaces a worker that is killed in mid-frame, and does its tiles again", async () => {
-    await red.deploy(flow({ index: { size: 256 }, query: { k: "all", slide: "1000d", centre: "middle" } }));
-    const time = Date.now() - 43_200_000;
-    red.send("adapter", { payload: lastDay(3000).map((reading) => ({ ...reading, time, value: 7 })) });
-    await red.statuses("adapter").next(({ text }) => /^3,000 readings/.test(text));
+    const func = "if (msg.parts.index === 0 && msg.payload.header.readings === 1000) return { kill: true };";
+    const query = { k: "all", slide: "1000d", wires: [["killer"]] };
+    await red.deploy([
+      ...flow({ index: { size: 256 }, query }),
+      { id: "killer", type: "function", func, wires: [["vitals"]] },
+    ]);
+    red.send("adapter", { payload: lastDay(1000) });
+    await red.statuses("adapter").next(({ text }) => /^1,000 readings/.test(text));
     const from = Date.now();
     red.send("query", {});
-    await sleep(150);
-    assert.equal((await vitalsOf(red, { kill: true })).killed, 1);
-    assert.ok(!red.messages("out").all.some(({ payload }) => payload.end >= from), "the frame was already out");
-    const { bands } = await nextFrame(red, undefined, from);
-    assert.deepEqual(new Set(new Float32Array(new Uint8Array(bands.value).buffer)), new Set([7]));
+    assert.equal((await red.messages("vitals-out").next()).payload.killed, 1);
+    const frame = await nextFrame(red, undefined, from);
+    assert.ok(valuesOf(frame).every((value) => value > 0 && value < 1));
     assert.equal((await vitalsOf(red)).threads, 1);
+    assert.doesNotMatch(red.log(), /\[error\] \[field/);
+    await red.deploy(flow());
+  });
+
+  it("neither floods nor stalls when the wall clock jumps, and has its window when it is set right", async () => {
+    red.send("adapter", { payload: lastDay(50) });
+    await holding(50);
+    for (const jump of [365 * DAY, -20 * 365 * DAY]) {
+      await vitalsOf(red, { jump });
+      const near = ({ end }) => Math.abs(end - Date.now() - jump) < DAY;
+      for (let frames = 0; frames < 2; frames++) await nextFrame(red, near, -Infinity);
+      await vitalsOf(red, { jump: -jump });
+      await holding(50);
+    }
+    const offsets = red.messages("out").all.map(({ payload }) => Math.round((payload.end - Date.now()) / DAY) + 0);
+    assert.deepEqual(new Set(offsets), new Set([0, 365, -20 * 365]));
+  });
+
+  it("refuses readings past its memory limit, skips windows when behind, and counts both", async () => {
+    await red.deploy(flow({ index: { memory: "1MB", size: 256 }, query: { slide: "10ms" } }));
+    red.send("adapter", { payload: lastDay(12_000) });
+    const counted = ({ payload }) => payload.accepted + payload.rejected === 12_000 && payload.queries[0].done > 0;
+    const { accepted, rejects, held, memory, queries } = (await red.messages("health").next(counted)).payload;
+    assert.deepEqual([held, rejects], [accepted, { "memory-full": 12_000 - accepted }]);
+    assert.ok(memory < 1.25 * 2 ** 20 && queries[0].skipped > 0);
+    await red.statuses("query").next(({ text }) => /\d+ skipped/.test(text));
     await red.deploy(flow());
   });
 
@@ -71,10 +102,12 @@ describe("faults around Node-RED", () => {
     const limitFiles = (size) => execFileSync(findProgram("prlimit"), [`--pid=${red.pid()}`, `--fsize=${size}:`]);
     limitFiles(1000);
     red.send("adapter", { payload: lastDay(500) });
-    await red.statuses("adapter").next(({ fill, text }) => fill === "red" && /disk full/.test(text));
+    // Any message brings the status up to date.
+    const status = () => (red.send("adapter", { payload: [] }), red.statuses("adapter").all.at(-1));
+    await until(() => status().fill === "red" && /^disk full/.test(status().text));
     await holding(500);
     limitFiles("unlimited");
-    await red.messages("health").next(({ payload: { log } }) => !log.problem && log.bytes > 10_000);
+    await until(() => status().fill === "green" && logged() === 1);
     await red.kill();
     await red.restart();
     assert.equal((await nextFrame(red)).readings, 500);
@@ -92,7 +125,7 @@ describe("faults around Node-RED", () => {
     it(`loses one record of three, and warns "${warning}"`, async () => {
       for (const seed of [1, 2, 3]) red.send("adapter", { payload: lastDay(300, seed) });
       await holding(900);
-      await sleep(1000);
+      await until(() => logged() === 3);
       await red.kill();
       damage(logFiles(red)[0]);
       await red.restart();

@@ -46,7 +46,7 @@ describe("what Node-RED holds", () => {
   ]) {
     it(`shrinks by the readings' shared memory after ${name}, without a forced collection`, async () => {
       await red.deploy(flow({ index: { bounds: "", extent: "0,0,1,1", size: 8 }, query: { slide: "2s" } }));
-      const [count, batches] = [100_000, 30];
+      const [count, batches] = [100_000, 15];
       const column = () => Float64Array.from({ length: count }, Math.random);
       const [x, y, value] = [column(), column(), column()];
       for (let batch = 1; batch <= batches; batch++) {

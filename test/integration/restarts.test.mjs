@@ -3,11 +3,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import mqtt from "mqtt";
-import { connected, lastDay, liveFlow, nextFrame } from "../support/live-site.mjs";
+import { lastDay, liveFlow, nextFrame, subscribed } from "../support/live-site.mjs";
 import { startMosquitto } from "../support/mosquitto.mjs";
 import { startNodeRed } from "../support/node-red.mjs";
 import { vitalsNodes, vitalsOf, vitalsSettings } from "../support/vitals.mjs";
-import { until } from "../support/wait.mjs";
 
 describe("a 24-hour window in Node-RED", () => {
   let broker, client, red, calm;
@@ -18,8 +17,7 @@ describe("a 24-hour window in Node-RED", () => {
     broker = await startMosquitto();
     client = await mqtt.connectAsync(broker.url);
     [red, calm] = await Promise.all([0, 1].map(() => startNodeRed({ flows: flow(), settings: vitalsSettings })));
-    await Promise.all([red, calm].map(connected));
-    await sleep(200);
+    for (const site of [red, calm]) await subscribed(site, client);
     await publish("sensors/mast", { id: "mast", lon: 13.5, lat: 52.5 });
   });
   after(() => Promise.all([client?.endAsync(), red?.stop(), calm?.stop()]).finally(() => broker?.stop()));
@@ -29,7 +27,10 @@ describe("a 24-hour window in Node-RED", () => {
   /** One reading is from a sensor whose position has to be remembered. */
   async function feed() {
     const readings = [...lastDay(99, ++sent), { id: "mast", time: Date.now(), value: sent }];
+    await subscribed(red, client);
     for (const reading of readings) await publish("sensors/all", reading);
+    const last = ({ payload }) => payload.id === "mast" && payload.value === sent;
+    for (const site of [red, calm]) await site.messages("arrived").next(last);
   }
 
   async function assertUndisturbed(from) {
@@ -39,13 +40,11 @@ describe("a 24-hour window in Node-RED", () => {
     assert.deepEqual(frame, twin);
   }
 
-  const mapped = () => nextFrame(red, ({ readings }) => readings === 100 * sent);
   const events = {
-    "a full deploy": () => mapped().then(() => red.deploy(flow())),
-    "a clean restart": () => sleep(100).then(red.restart),
+    "a full deploy": () => red.deploy(flow()),
+    "a clean restart": () => red.restart(),
     "kill -9": () => sleep(1000).then(red.kill).then(red.restart),
     "edits of the region, the cells and the window": async () => {
-      await mapped();
       await red.deploy(flow({ index: { bounds: "13,52,13.2,52.2", size: 20, crs: "3035" } }), "nodes");
       await red.deploy(flow({ query: { window: "1min" } }), "flows");
       await nextFrame(red, ({ readings }) => readings < 100);
@@ -57,8 +56,6 @@ describe("a 24-hour window in Node-RED", () => {
       await feed();
       await event();
       await assertUndisturbed(Date.now());
-      await until(() => red.statuses("in").all.at(-1).fill === "green");
-      await sleep(200);
     });
   }
 
@@ -78,6 +75,7 @@ describe("a 24-hour window in Node-RED", () => {
 
   it("keeps the files of an index that is disabled, and frees all of one that is deleted", async () => {
     await red.deploy(flow({ index: { d: true } }));
+    assert.equal((await vitalsOf(red)).threads, 0);
     await red.deploy(flow({ index: { size: "many" } }));
     await red.deploy(flow());
     assert.equal((await nextFrame(red)).readings, 100 * sent);

@@ -300,9 +300,10 @@ describe("an index", () => {
     });
   }
 
-  it("refuses an absurd slide by its limit, and takes a window and a slide with a tiny common divisor", async () => {
+  it("refuses an absurd slide or movie by its limit, and takes a window and a slide with a tiny common divisor", async () => {
     const site = open(plan);
     assert.throws(() => site.watch({ window: "30d", slide: "1ms" }), /slide: 1ms on a window of 30d.*10,000,000/);
+    assert.throws(() => open({ ...plan, cell: "", size: 8192 }).watch({ frames: 9 }), /frames: .*limit is 1,024 MB/);
     const seen = site.watch({ window: "86400001ms", slide: "60s" });
     site.insert([reading("a", 0)]);
     await site.pass(MINUTE);

@@ -1,12 +1,14 @@
+import { randomUUID } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { randomFrom } from "./engine.mjs";
 import { chain, mqttIn, sink } from "./flow.mjs";
 import { vitalsNodes } from "./vitals.mjs";
+import { until } from "./wait.mjs";
 
 /** MQTT to frames at `out`. Each of `index`, `query` and `union` changes the node of that name. */
 export function liveFlow(port, { index, query, union } = {}) {
-  const [broker, input] = mqttIn("in", port, "sensors/#");
+  const [broker, input] = mqttIn("in", port, "sensors/#", { wires: [["arrived"]] });
   return [
     { id: "index", type: "field-index", bounds: "13,52,14,53", size: 48, lateness: "100ms", threads: 1, ...index },
     broker,
@@ -17,6 +19,7 @@ export function liveFlow(port, { index, query, union } = {}) {
       { id: "union", type: "field-grid-union", ...union },
       sink("out"),
     ),
+    sink("arrived"),
     sink("rejects"),
     sink("health"),
     ...vitalsNodes,
@@ -32,6 +35,13 @@ export function lastDay(count, seed = 1) {
 }
 
 export const connected = (red) => red.statuses("in").next(({ fill }) => fill === "green");
+
+/** Resolves once `mqtt in` has its subscription, which is later than its status says. */
+export async function subscribed(red, client) {
+  const topic = `sensors/${randomUUID()}`;
+  const arrived = () => red.messages("arrived").all.some((message) => message.topic === topic);
+  await until(() => client.publishAsync(topic, "[]", { qos: 1 }).then(arrived), "the subscription");
+}
 
 /** The first frame that ends from now on and that `wanted` accepts. */
 export async function nextFrame(red, wanted = () => true, from = Date.now()) {
