@@ -13,6 +13,7 @@ import { keepPositions, positionsTopic } from "./learned-positions.js";
 import { HEALTH_INTERVAL, Monitor } from "./monitor.js";
 import { Report } from "./report.js";
 import { Sequences } from "./sequences.js";
+import { standInFor } from "./stand-in.js";
 import { MAX_WAITING_BYTES, Turns } from "./turns.js";
 
 /** For how long a deploy or a stop waits for input that has come and has not been read. Node-RED allows 15 s. */
@@ -23,7 +24,8 @@ export const fieldSensorAdapter = defineNode(definition, (context) => {
   const { RED, node, settings, status } = context;
   const running = indexOf(context);
   const { engine, index } = running;
-  const reader = new Reader(settings, { live: engine.settings.clock === "live" });
+  const live = engine.settings.clock === "live";
+  const reader = new Reader(settings, { live });
   const sequences = new Sequences(reader);
   const report = new Report(reader.roster, (text) => node.warn(text));
   const monitor = new Monitor(report, running);
@@ -114,6 +116,7 @@ export const fieldSensorAdapter = defineNode(definition, (context) => {
     },
     async close(removed) {
       clearInterval(timer);
+      if (!removed) standInFor(RED, node, live);
       const finished = finish();
       running.finishing.add(finished);
       await finished;

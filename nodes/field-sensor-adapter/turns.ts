@@ -17,7 +17,7 @@ export class Turns {
 
   /** Returns a promise only if the work is not done at once. */
   take(payload: unknown, work: () => Promise<void> | undefined): Promise<void> | undefined {
-    const bytes = this.last ? MESSAGE_BYTES + sizeOf(payload) : 0;
+    const bytes = this.last ? waitingBytesOf(payload) : 0;
     this.waitingBytes += bytes;
     const done = this.last ? this.last.then(() => ((this.waitingBytes -= bytes), work())) : work();
     if (!done) return undefined;
@@ -26,6 +26,10 @@ export class Turns {
     this.last = turn;
     return done;
   }
+}
+
+export function waitingBytesOf(payload: unknown): number {
+  return MESSAGE_BYTES + sizeOf(payload);
 }
 
 function sizeOf(payload: unknown, depth = 2): number {

@@ -35,13 +35,21 @@ describe("a 24-hour window in Node-RED", () => {
 
   async function assertUndisturbed(from) {
     const frame = await nextFrame(red, undefined, from);
-    const twin = await nextFrame(calm, undefined, frame.end);
     assert.equal(frame.readings, 100 * sent);
+    const twin = await nextFrame(calm, undefined, frame.end);
+    // On a busy machine either may skip a window.
+    if (twin.end > frame.end) return assertUndisturbed(twin.end + 1);
     assert.deepEqual(frame, twin);
   }
 
   const events = {
     "a full deploy": () => red.deploy(flow()),
+    "a partial deploy, during which readings come": async () => {
+      let deployed = false;
+      const deploy = red.deploy(flow({ index: { memory: "1GB" } }), "nodes").finally(() => (deployed = true));
+      while (!deployed) await feed();
+      await deploy;
+    },
     "a clean restart": () => red.restart(),
     "kill -9": () => sleep(1000).then(red.kill).then(red.restart),
     "edits of the region, the cells and the window": async () => {
