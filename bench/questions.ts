@@ -24,6 +24,7 @@ const RUNS = 7;
 const GAMMA = "(ln(rh / 100) + 17.62 * t / (243.12 + t))";
 const INPUTS: [LayoutName, number][] = [
   ["uniform", 100],
+  ["uniform", 10_000],
   ["uniform", READINGS],
   ["roads", READINGS],
 ];

@@ -18,9 +18,13 @@ One that is missing or empty takes its default. In a flow, \`\${NAME}\` takes a 
 Durations need a unit (\`ms\`, \`s\`, \`min\`, \`h\`, \`d\`). Lengths are metres unless they end in \`cm\` or \`km\`.
 Settings marked † are under **Advanced** in the edit form.`;
 
-function sectionOf({ type, uses = {}, widget, settings, secrets }: NodeDefinition): string {
+function sectionOf({ type, uses = {}, optional, widget, settings, secrets }: NodeDefinition): string {
   const rows = [
-    ...Object.entries(uses).map(([name, used]) => [`\`${name}\``, "required", `The id of a \`${used}\` node.`]),
+    ...Object.entries(uses).map(([name, used]) => [
+      `\`${name}\``,
+      optional?.includes(name) ? "none" : "required",
+      `The id of a \`${used}\` node.`,
+    ]),
     ...(widget ? [["`group`", "required", "The Dashboard group. `order`, `width` and `height` place it there."]] : []),
     ...Object.entries(settings).map(([name, setting]) => [
       `\`${name}\`${setting.advanced ? " †" : ""}`,

@@ -32,13 +32,15 @@ export class Language {
     private readonly source: string,
     actions: Actions,
     private readonly parent?: Language,
+    /** Whether its grammar adds `--` to `lineComment`. */
+    private readonly dashComments = false,
   ) {
     this.actions = { ...(parent?.actions ?? DEFAULT_ACTIONS), ...actions };
   }
 
   /** Reads a whole text as one rule. Throws a TextError. */
   parse<T>(text: string, rule: string): T {
-    checkText(text);
+    checkText(text, this.dashComments);
     const { grammar, semantics } = this.build();
     const match = grammar.match(text, rule);
     if (match.failed()) throw syntaxError(text, match);

@@ -7,12 +7,12 @@ export const MAX_NESTING = 32;
 export const MAX_CHAIN = 256;
 
 /** The parser recurses, so this comes before it. */
-export function checkText(text: string): void {
+export function checkText(text: string, dashComments: boolean): void {
   if (text.length > MAX_TEXT_LENGTH) {
     const limit = MAX_TEXT_LENGTH.toLocaleString("en");
     throw new TextError(placeIn(text, MAX_TEXT_LENGTH), `the text is over the limit of ${limit} characters`);
   }
-  const inCode = /"[^"\n]*"|'[^'\n]*'|\/\/.*|\/\*|[()]/g;
+  const inCode = new RegExp(String.raw`"[^"\n]*"|'[^'\n]*'|(//${dashComments ? "|--" : ""})[^\n]*|/\*|[()]`, "g");
   const inComment = /\/\*|\*\//g;
   const comments: number[] = [];
   for (let at = 0, brackets = 0; ;) {

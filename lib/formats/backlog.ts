@@ -31,7 +31,7 @@ export async function roomToWrite(): Promise<void> {
   while (crowded.size > 0) await Promise.all(crowded.values());
 }
 
-/** The rasters that wait to be encoded: one at a time, in order, within limits. */
+/** The rasters that wait to be encoded or examined: one at a time, in order, within limits. */
 export class Backlog {
   /** How many rasters were skipped or refused. */
   lost = 0;
@@ -62,9 +62,9 @@ export class Backlog {
       if (this.waiting > limits.rasters || (this.waiting > 1 && this.bytes > limits.bytes)) {
         this.drop(
           rivals[0],
-          `the writer is behind, and holds at most ${limits.bytes / 2 ** 20} MB or ${limits.rasters} maps`,
+          `the node is behind, and holds at most ${limits.bytes / 2 ** 20} MB or ${limits.rasters} maps`,
         );
-      } else if (rivals.length > limits.live) this.drop(rivals[0], "the writer has fallen behind the live clock");
+      } else if (rivals.length > limits.live) this.drop(rivals[0], "the node has fallen behind the live clock");
       this.working ??= this.work();
       if (stream === undefined && this.waiting > CROWD) crowded.set(this, this.working);
     });
@@ -73,7 +73,7 @@ export class Backlog {
   /** Finishes what waits, for as long as it may. */
   async close(): Promise<void> {
     const timer = setTimeout(() => {
-      for (const entry of [...this.entries]) this.drop(entry, "the writer was stopped");
+      for (const entry of [...this.entries]) this.drop(entry, "the node was stopped");
     }, this.limits.closing);
     await this.working;
     clearTimeout(timer);

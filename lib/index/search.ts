@@ -13,6 +13,8 @@ export interface CellVisitor {
 
 // These trade one kind of work against another. They change no result.
 const MAX_BUCKETS_PER_BLOCK = 14;
+/** With so few readings a bucket holds one or two, and a block of places needs more buckets for its k. */
+const SPARSE = { rows: 8192, buckets: 64 };
 const LEAF_CELLS = 16;
 const LEAF_PLACES = 4;
 /** A leaf with more candidates than this beyond k is split once more. */
@@ -74,11 +76,12 @@ export class Search {
         if (neighbours.count > 0) visitor.visit(neighbours, place);
       }
     };
+    const most = cuboid.rows <= SPARSE.rows ? SPARSE.buckets : MAX_BUCKETS_PER_BLOCK;
     const fromBuckets = (places: Int32Array): void => {
       surround(coordinates, places, block);
       const side = Math.max(block.east - block.west, block.north - block.south);
       const small = side <= cuboid.buckets.side;
-      const buckets = this.findBuckets(small ? Infinity : MAX_BUCKETS_PER_BLOCK);
+      const buckets = this.findBuckets(small ? Infinity : most);
       if (buckets === NONE) halves(coordinates, places, block).forEach(fromBuckets);
       else fromPoints(places, 0, this.gather(buckets));
     };

@@ -88,6 +88,7 @@ const queryLanguage = new Language(
     text: (text) => read(text),
   },
   conditionLanguage,
+  true,
 );
 
 /** For an editor to highlight. */

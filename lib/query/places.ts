@@ -49,6 +49,7 @@ interface Course {
 
 /** The reader makes readings, so each record is given a value through its topic, and no time or type. */
 const AS_PLACES = { value: "topic[0]", timeField: "none", dateField: "none", typeField: "none" };
+const NO_ROWS = "there are no points: CSV needs a header such as lon,lat, and then a row for each";
 const NO_POSITION = "The point has no lon and lat, or x and y.";
 
 /** The text of the `points` setting, which may be a file's path. */
@@ -67,6 +68,8 @@ export async function readPlaces(
   notation: object = {},
 ): Promise<Places> {
   const data = typeof given === "string" && /^\s*\{[^]*"coordinates"/.test(given) ? parseJson(given) : given;
+  // The reader would take a lone line for a value.
+  if (typeof data === "string" && !/[{[]|\S\s*[\r\n]\s*\S/.test(data)) throw new InputError(NO_ROWS);
   const { points, courses } = isGeoJson(data) ? fromGeoJson(data, grid) : await fromRecords(data, notation);
   if (points.length > MAX_PROBES) throw tooMany();
   const faulty = points.find(({ problem }) => problem);

@@ -116,17 +116,27 @@ export function regionsOf(sources: RegionSource[] = [], load = (source: ShapeSou
   let unread = false;
   for (const { name, source } of sources) {
     const loaded = load(source);
-    if (name) known.set(name.toLowerCase(), { name, source: loaded });
+    if (name) known.set(keyOf(name), { name, source: loaded });
     else if (typeof loaded === "string") unread = true;
-    else for (const [name, source] of byName(loaded)) known.set(name.toLowerCase(), { name, source });
+    else for (const [name, source] of byName(loaded)) known.set(keyOf(name), { name, source });
   }
   return (name, at) => {
-    const found = known.get(name.toLowerCase());
+    const found = known.get(keyOf(name));
     if (found || unread) return found?.source;
-    const names = [...known.values()].slice(0, 20).map(({ name }) => `@${name}`);
+    const names = [...known.values()].slice(0, 20).map(({ name }) => written(name));
     const hint = names.length > 0 ? `expected ${listOf(names)}` : "no region has a name";
-    throw new TextError(at, `unknown region @${name}; ${hint}`);
+    throw new TextError(at, `unknown region ${written(name)}; ${hint}`);
   };
+}
+
+/** An accent may be part of its letter or follow it. */
+function keyOf(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
+/** A region's name as a query has to spell it. */
+function written(name: string): string {
+  return /^[\p{L}\d_]+$/u.test(name) ? `@${name}` : `@'${name.replaceAll("'", "''")}'`;
 }
 
 /** Features of one name make one region. */

@@ -1,4 +1,5 @@
 import type { Engine } from "../engine/engine.js";
+import { settledAll } from "../engine/settled.js";
 import { TileMaker } from "../engine/tile-maker.js";
 import { countFiltered, type PinnedWindow } from "../engine/window.js";
 import { pacer } from "../formats/pacer.js";
@@ -6,7 +7,14 @@ import { InputError } from "../model/errors.js";
 import { cellsOf, type Frame } from "../model/frame.js";
 import { extentOf, type Grid, longerSide } from "../model/grid.js";
 import { SAMPLERS, type Sampling } from "../raster/sample.js";
-import type { QuerySettings } from "../settings/query.js";
+import { parseSettings } from "../settings/declare.js";
+import {
+  bandsOf,
+  type InterpolationSettings,
+  type QuerySettings,
+  querySettings,
+  type WindowSettings,
+} from "../settings/query.js";
 import type { Places, Route, Site } from "./places.js";
 import { orNull } from "./stream-query.js";
 
@@ -45,9 +53,10 @@ export class Prober {
 
   constructor(
     private readonly engine: Engine,
-    settings: Omit<QuerySettings, "bands" | "dots">,
+    settings: WindowSettings & InterpolationSettings,
   ) {
-    this.settings = { ...settings, bands: ["value", "distance", "age"], dots: 0 };
+    const bands = [...bandsOf({ ...settings, bands: undefined }), "distance", "age"] as const;
+    this.settings = { ...parseSettings(querySettings, {}), ...settings, bands: [...bands] };
     this.maker = new TileMaker(engine.grid, this.settings, engine.executor);
   }
 
@@ -71,9 +80,7 @@ export class Prober {
           group.forEach((site, i) => (bands[name][site] = cells[i]));
         }
       });
-      // The window stays pinned until no thread reads it.
-      await Promise.allSettled(orders);
-      await Promise.all(orders);
+      await settledAll(orders);
       frames.push({ time: part.centre, bands: bands as Estimates["bands"] });
     }
     return frames;

@@ -8,6 +8,7 @@ export const definition: NodeDefinition<typeof settings> = {
   type: "field-probe",
   label: "probe",
   uses: { index: "field-index" },
+  optional: ["index"],
   inputs: 1,
   outputs: ["estimates"],
   settings,

@@ -13,6 +13,8 @@ export interface NodeDefinition<Table extends SettingsTable = SettingsTable> {
   widget?: true;
   /** Properties that name a config node, with that node's type. */
   uses?: Record<string, string>;
+  /** Those of them that may be left empty. */
+  optional?: string[];
   inputs: 0 | 1;
   /** A label for each output. */
   outputs: string[];

@@ -1,35 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { projectionOf } from "../../dist/lib/geo/crs.js";
 import { gridFor } from "../../dist/lib/geo/region.js";
 import { cellsOf } from "../../dist/lib/model/frame.js";
 import { seededRandom } from "../../dist/lib/simulate/random.js";
-import { scratchFolder } from "../support/cli.mjs";
-import { bandOn, frameOn, movieOf, NOON, planGrid, write } from "../support/frames.mjs";
-import { findProgram } from "../support/program.mjs";
-
-function gdal(program, args, input) {
-  const { status, stdout, stderr } = spawnSync(findProgram(program), args, { input, encoding: "utf8" });
-  assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
-  return stdout;
-}
-
-const store = async (raster, options) =>
-  (await write(raster, { out: scratchFolder(), filename: "map", ...options }))[0].path;
-const info = (path) => JSON.parse(gdal("gdalinfo", ["-json", path]));
-
-function cellsIn(path) {
-  const raw = join(scratchFolder(), "raw");
-  execFileSync(findProgram("gdal_translate"), ["-of", "ENVI", "-co", "INTERLEAVE=BSQ", path, raw]);
-  return cellsOf(readFileSync(raw));
-}
-
-function select(path, columns) {
-  const args = ["-f", "GeoJSON", "/vsistdout/", path, "-dialect", "sqlite", "-sql", `SELECT ${columns}`];
-  return JSON.parse(gdal("ogr2ogr", args)).features.map(({ properties }) => properties);
-}
+import { bandOn, frameOn, movieOf, NOON, planGrid } from "../support/frames.mjs";
+import { cellsIn, gdal, info, select, store } from "../support/gdal.mjs";
 
 describe("GDAL reads", () => {
   for (const format of ["geotiff", "asc"]) {

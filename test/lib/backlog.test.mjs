@@ -26,7 +26,7 @@ describe("the writer's backlog", () => {
     const { add, done, errors } = slowBacklog({ live: 1, bytes: 12 });
     await Promise.all([1, 2, 3, 4, 5].map((end) => add(end)));
     assert.deepEqual(done, [1, 2, 3, 4]);
-    assert.match(errors.join(), /00.005Z: the writer is behind, and holds at most/);
+    assert.match(errors.join(), /00.005Z: the node is behind, and holds at most/);
   });
 
   it("loses nothing from a replay that waits for room", async () => {
@@ -46,6 +46,6 @@ describe("the writer's backlog", () => {
     await backlog.close();
     await all;
     assert.equal(done.length + errors.length, 4);
-    assert.match(errors.at(-1), /004Z: the writer was stopped/);
+    assert.match(errors.at(-1), /004Z: the node was stopped/);
   });
 });

@@ -119,6 +119,8 @@ describe("probes", () => {
   it("refuse what holds no place, or too many", async () => {
     for (const [points, problem, options = {}] of [
       ["a,b\n1,2\n", /no lon and lat, or x and y/],
+      ["", /there are no points/],
+      ["id,x,y\n", /there are no points/],
       [{ lon: 1, lat: 2 }, /the grid is a plan/],
       [polygon(box(0, 0, 1, 1)), /polygons are for zones/],
       [[{ x: 1, y: 1 }], /two different points/, { route: true }],

@@ -81,6 +81,12 @@ describe("the query language", () => {
     await assert.rejects(ask("SELECT AVG(val) FROM sensors"), /several types/);
   });
 
+  it("finds a region however its accents are stored", () => {
+    const source = "south.geojson";
+    const { settings } = planQuery(`${RASTER} WHERE INSIDE(@SÜD)`, regionsOf([{ name: "Su\u0308d", source }]));
+    assert.equal(settings.mask.shape, source);
+  });
+
   for (const [text, line, column, message] of [
     ["SELEKT x", 1, 1, /^expected "select", but found "SELEKT"$/],
     ["SELECT RASTER(val loc) FROM s", 1, 19, /^expected ",", but found "loc"$/],
@@ -91,16 +97,17 @@ describe("the query language", () => {
     [`${RASTER}\nK 4 K 5`, 2, 5, /already set/],
     ["SELECT RASTER(val, loc, spline) FROM s", 1, 25, /^method must be one of idw/],
     [`${RASTER}\nWHERE val >`, 2, 12, /^expected a value, but the text ends$/],
-    [`${RASTER}\nWHERE INSIDE(@Japan, loc)`, 2, 14, /^unknown region @Japan; expected @West or @Mid town$/],
+    [`${RASTER}\nWHERE INSIDE(@Japan, loc)`, 2, 14, /^unknown region @Japan; expected @West or @'Mid town'$/],
     [`${RASTER}\nWHERE INSIDE(West, loc)`, 2, 14, /a region such as @Japan/],
     [`${RASTER}\nWHERE type = a OR type = b`, 2, 7, /never blends types/],
     [`${RASTER}\nWHERE type IN (a, b)`, 2, 7, /never blends types/],
     ["SELECT MAX(val), MAX(val) FROM s", 1, 18, /rename one with AS/],
     ["SELECT MAX(val), RASTER(val, loc) FROM s", 1, 18, /one raster, or else aggregates/],
     ["SELECT MAX(val) FROM s FRAMES 2", 1, 24, /only for RASTER/],
+    [`${RASTER} WHERE${"\n(((((((((( -- ))))))))))".repeat(500)}`, 5, 3, /nested deeper than the limit of 32/],
     [`${RASTER} constructor 1`, 1, 38, /but found "constructor"/],
   ]) {
-    it(`places the fault in ${JSON.stringify(text.replace(RASTER, "…"))}`, () => {
+    it(`places the fault in ${JSON.stringify(text.replace(RASTER, "…").slice(0, 60))}`, () => {
       const fault = faultOf(() => planQuery(text, regions));
       assert.match(fault.message, message);
       assert.deepEqual([fault.line, fault.column], [line, column]);

@@ -85,6 +85,40 @@ describe("the query node", () => {
     assert.ok(values.length > 1000 && values.length < 0.7 * valuesOf(frame).length);
   });
 
+  it("shares an index with queries and interpolators of other types and regions", async () => {
+    const regions = named({ West: polygon(box(0, 0, 2, 1)), East: polygon(box(2, 0, 4, 1)) });
+    const asking = (type, region) => {
+      const query = `SELECT RASTER(val, loc) FROM sensors WINDOW 1min WHERE type = ${type} AND INSIDE(@${region}, loc)`;
+      return chain({ id: `${type} query`, type: "field-query", index: "index", query, regions }, sink(type));
+    };
+    const wired = { sensorType: "pm", window: "1min", mask: polygon(box(2, 0, 4, 1)), where: "INSIDE(@mask)" };
+    const flow = await loadFlow([
+      index({ clock: "replay" }),
+      adapter,
+      ...asking("pm", "West"),
+      ...asking("noise", "East"),
+      ...chain(
+        { id: "wired", type: "field-interpolator", index: "index", ...wired },
+        { id: "union", type: "field-grid-union" },
+        sink("drawn"),
+      ),
+    ]);
+    const payload = readings.flatMap((reading) => [
+      { ...reading, time: NOON, sensorType: "pm" },
+      { ...reading, time: NOON, sensorType: "noise", value: reading.value + 50 },
+    ]);
+    flow.send("adapter", { payload, complete: true });
+    const maps = await Promise.all(["pm", "noise", "drawn"].map((id) => flow.messages(id).next()));
+    assert.deepEqual(
+      maps.map(({ payload }) => valuesOf(payload)),
+      [
+        [10, 10, NaN, NaN],
+        [NaN, NaN, 70, 70],
+        [NaN, NaN, 20, 20],
+      ],
+    );
+  });
+
   it("is replaced by a message, and goes on when the new query is at fault", async () => {
     const query = "SELECT COUNT(*) FROM sensors WINDOW 1min SLIDE 50ms";
     const flow = await loadFlow([

@@ -41,7 +41,12 @@ function propertiesOf(definition: NodeDefinition): Record<string, object> {
   });
   return {
     name: { value: "" },
-    ...Object.fromEntries(Object.entries(uses).map(([name, type]) => [name, { type, required: true, label: name }])),
+    ...Object.fromEntries(
+      Object.entries(uses).map(([name, type]) => [
+        name,
+        { type, required: !definition.optional?.includes(name), label: name },
+      ]),
+    ),
     ...(definition.widget && { order: { value: 0 }, width: { value: 0 }, height: { value: 0 } }),
     ...Object.fromEntries(plainSettingsOf(definition).map((name) => [name, checked(name)])),
   };
