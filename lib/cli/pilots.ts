@@ -94,7 +94,9 @@ function openPublisher(program: Program, settings: Settings, live: boolean): Pro
 async function finishReplay(application: Application, publisher: Publisher, range: ReplayRange): Promise<void> {
   await publisher.publish(replay(application, true, range));
   await publisher.close();
-  if (publisher.lines === 0) throw new InputError(`nothing was computed: ${publisher.held ?? "no data is in range"}`);
+  if (publisher.lines > 0) return;
+  const lack = application.inputs.first === Infinity ? "no sample with a time was read" : "no data is in range";
+  throw new InputError(`nothing was computed: ${publisher.held ?? lack}`);
 }
 
 async function replayFiles(program: Program, files: string[], settings: Settings): Promise<void> {

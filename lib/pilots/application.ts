@@ -64,7 +64,8 @@ export class Application {
     const outputs = this.compute(program.outputs);
 
     const unsent = program.errors.find(this.isHeld) ?? program.outputs.find(this.isHeld);
-    const held = unsent && (lacking ?? `${unsent.name} is not a number`);
+    const name = unsent?.name ?? (this.findMode && !mode ? "the mode" : undefined);
+    const held = name && (lacking ?? `${name} is not a number`);
     const change = mode && mode.number !== this.lastMode?.number ? { previous: this.lastMode } : undefined;
     this.lastMode = mode ?? this.lastMode;
     this.advance();

@@ -4,7 +4,7 @@ import { type Fields, isAbsent, isObject } from "../ingest/paths.js";
 import { quote, quoteAll } from "../ingest/rejects.js";
 import { InputError } from "../model/errors.js";
 import type { Inputs } from "./inputs.js";
-import { everywhere, setRange, type Span, X, Y, Z } from "./space-time.js";
+import { everywhere, setRange, type Span, START, X, Y, Z } from "./space-time.js";
 import { fromEpoch, parseTime, TIME_FORMS } from "./wire-time.js";
 
 /** What a message says besides its payload. */
@@ -53,13 +53,14 @@ function endsOf(given: unknown): [unknown, unknown] {
   return Array.isArray(given) && given.length === 2 ? [given[0], given[1]] : [given, given];
 }
 
-/** Stores a number or an object: values of inputs, or else the current position. Throws an InputError. */
+/** Stores a number or an object: values of inputs, the current position, or both. Throws an InputError. */
 export function readPayload(inputs: Inputs, payload: unknown, envelope: Envelope): void {
   const fields: Fields = isObject(payload) ? payload : { value: payload };
   const given = inputs.names.filter((name) => Object.hasOwn(fields, name)).map((name) => [name, fields[name]] as const);
   const isPosition =
-    inputNamed(["position"], envelope.topic) !== undefined || Object.keys(fields).every((key) => SPAN_FIELDS.has(key));
-  if (given.length === 0 && Object.hasOwn(fields, "value")) {
+    inputNamed(["position"], envelope.topic) !== undefined ||
+    (given.length === 0 && Object.keys(fields).every((key) => SPAN_FIELDS.has(key)));
+  if (given.length === 0 && !isPosition && Object.hasOwn(fields, "value")) {
     const named =
       inputNamed([...inputs.names, "x", "y", "z"], envelope.topic) ?? inputNamed(inputs.names, fields.sensorType);
     const name = named ?? (inputs.names.length === 1 ? inputs.names[0] : undefined);
@@ -67,13 +68,15 @@ export function readPayload(inputs: Inputs, payload: unknown, envelope: Envelope
     given.push([name, fields.value]);
   }
   const span = spanOf(inputs, fields, envelope);
-  if (given.length === 0) {
-    const values = [X, Y, Z].map((axis) => (span[2 * axis] + span[2 * axis + 1]) / 2);
-    if (isPosition && !values.every(Number.isNaN)) return inputs.add({ names: ["x", "y", "z"], values, span });
+  const isUntimed = Number.isNaN(span[START]);
+  const position = [X, Y, Z].map((axis) => (span[2 * axis] + span[2 * axis + 1]) / 2);
+  const moves = isPosition && !position.every(Number.isNaN);
+  if (given.length === 0 && !moves) {
     const found = quoteAll(Object.keys(fields)) || "no fields";
     throw new InputError(`the payload has ${found}; expected ${listOf(inputs.names)}, or a position`);
   }
-  if (envelope.retain === true && Number.isNaN(span.at(-1))) {
+  if (moves) inputs.add({ names: ["x", "y", "z"], values: position, span });
+  if (given.length > 0 && envelope.retain === true && isUntimed) {
     throw new InputError("a retained message without a time is of unknown age");
   }
   // One bad value does not cost the others.

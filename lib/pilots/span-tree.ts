@@ -39,7 +39,19 @@ export function branchOf(children: Tree[]): Branch {
  */
 export function buildTree(items: Tree[], order: readonly (readonly number[])[]): Branch {
   if (items.length <= LEAF_SIZE) return branchOf(items);
+  if (order[0].length === 1 && isRising(items, order[0][0])) return halve(items, 0, items.length);
   return branchOf(divide(items, order).map((part) => buildTree(part, order)));
+}
+
+/** The usual case of one sensor's samples in order of time, which needs no sorting out. */
+function isRising(items: Tree[], axis: number): boolean {
+  return items.every(({ span }, i) => i === 0 || span[2 * axis] > items[i - 1].span[2 * axis]);
+}
+
+function halve(items: Tree[], from: number, to: number): Branch {
+  if (to - from <= LEAF_SIZE) return branchOf(items.slice(from, to));
+  const middle = (from + to) >> 1;
+  return branchOf([halve(items, from, middle), halve(items, middle, to)]);
 }
 
 function divide(items: Tree[], order: readonly (readonly number[])[]): Tree[][] {

@@ -8,7 +8,7 @@ const GRAMMAR = String.raw`Pilots <: Expression {
                Section<keyword<"constants">, Constant>? Section<keyword<"outputs">, Output>?
                Section<keyword<"errors">, Formula>? Section<keyword<"signatures">, Signature>?
                Section<keyword<"modes">, Mode>? Ending
-  Trainer    = keyword<"trainer"> any*
+  Trainer    = ~(~keyword<"trainer">) any+ // The lookahead keeps it out of "expected …".
   Section<title, Entry> = title ";"? (~LastWord Entry)*
   Ending     = (keyword<"end"> ";"?) -- right
              | LastWord -- wrong

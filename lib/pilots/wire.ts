@@ -45,7 +45,9 @@ function readPlace(text: string, span: Span): void {
 /** Reads `place:time:values`. Throws an InputError. */
 export function parseLine(line: string, names: readonly string[]): DataRecord {
   // An ISO time has colons of its own.
-  const [first, last] = [line.indexOf(":"), line.lastIndexOf(":")];
+  const first = line.indexOf(":");
+  let last = line.length - 1;
+  while (last > first && line[last] !== ":") last--;
   if (first === last) throw new InputError(`${quote(line)} is not place:time:values`);
   const time = line.slice(first + 1, last).trim();
   const [start, end] = parseInterval(time);
@@ -53,11 +55,21 @@ export function parseLine(line: string, names: readonly string[]): DataRecord {
   if (start > end) throw new InputError(`${quote(time)} ends before it starts`);
   const span = everywhere(start, end);
   if (first > 0) readPlace(line.slice(0, first), span);
-  const cells = line.slice(last + 1).split(",");
-  if (cells.length !== names.length) {
-    throw new InputError(`expected a value for each of ${quoteAll(names)}, but found ${cells.length}`);
+  const values = valuesIn(line, last + 1);
+  if (values.length === names.length) return { names, span, values };
+  throw new InputError(`expected a value for each of ${quoteAll(names)}, but found ${values.length}`);
+}
+
+/** An empty cell is NaN. */
+function valuesIn(line: string, start: number): number[] {
+  const values: number[] = [];
+  for (let from = start, to; from <= line.length; from = to + 1) {
+    to = line.indexOf(",", from);
+    if (to < 0) to = line.length;
+    const cell = line.slice(from, to).trim();
+    values.push(cell === "" ? NaN : numberIn(cell));
   }
-  return { names, span, values: cells.map((cell) => (cell.trim() === "" ? NaN : numberIn(cell))) };
+  return values;
 }
 
 /** Reads one stream of the wire format, cut anywhere, into a program's inputs. A bad line is reported and skipped. */
@@ -116,10 +128,15 @@ export class WireReader {
   }
 
   private readHeader(line: string): void {
-    const names = line.split(",").map((name, i) => name.slice(i === 0 ? 1 : 0).trim());
+    const names = line
+      .slice(1)
+      .split(",")
+      .map((name) => name.trim());
+    // Where every line ends in a comma, the last column has no name.
+    const named = line.endsWith(",") ? names.slice(0, -1) : names;
     // The values that follow a bad header must not be taken for the last one's.
     this.names = undefined;
-    if (!names.every((name) => NAME.test(name)) || new Set(names).size < names.length) {
+    if (!named.every((name) => NAME.test(name)) || new Set(names).size < names.length) {
       throw new InputError(`${quote(line)} is not a header of different names, such as #a,b`);
     }
     this.names = names;

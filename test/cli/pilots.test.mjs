@@ -5,7 +5,7 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { runCli, scratchFolder, startCli } from "../support/cli.mjs";
-import { DOUBLE, rowsIn } from "../support/pilots.mjs";
+import { DOUBLE, MANUAL, programInManual, rowsIn } from "../support/pilots.mjs";
 import { endProcess } from "../support/program.mjs";
 import { freePort, until } from "../support/wait.mjs";
 
@@ -14,6 +14,7 @@ const FILES = {
   "fast.plt": DOUBLE.replace("1 sec", "50 msec"),
   "scale.plt": "program scale; inputs sum (t) using closest(t); outputs big: 10 * sum at every 50 msec; end",
   "slow.plt": "program slow; inputs sum (t) using closest(t); outputs big: 10 * sum at every 1 sec; end",
+  "pump.plt": programInManual("pump"),
   "bad.plt": DOUBLE.replace("2 * a", "2 * c"),
   "a.txt": "#a\n:3:3\n:1:1\n:2:oops\n:2:2",
   "b.txt": "#b\r\n:1:2\r\n:2:5\r\n:3:6\r\n\r\n",
@@ -74,7 +75,14 @@ describe("spatial-field pilots", () => {
     assert.deepEqual(column(stdout, "big"), [70, 90, 90]);
   });
 
+  it("prints what the manual shows", async () => {
+    const [, typed, shown] = /printf '(.*)' \|.*\n([^`]*)/.exec(MANUAL);
+    const { stdout } = await pilots(["pump.plt", "--replay", "-"], { input: typed.replaceAll("\\n", "\n") });
+    assert.equal(stdout, `${shown}\n`.replaceAll("\n", "\r\n"));
+  });
+
   const REFUSED = [
+    [["slow.plt", "--replay", "a.txt"], /"#a" names no input; expected sum[^]*no sample with a time was read/],
     [["bad.plt", "--replay", "a.txt"], /bad.plt, line 4, column 21: unknown name "c"/],
     [["double.plt", "--replay", "a.txt"], /nothing was computed: no data for b/],
     [["double.plt"], /either --replay .* or --input/],

@@ -33,6 +33,26 @@ describe("the PILOTS language", () => {
     assert.deepEqual(run(text, [streamOf("a", [[0, 3]])]), [{ time: 0, a: 3, safe: 7, held: "no data for b" }]);
   });
 
+  it("says so when only the mode is held back", () => {
+    const rows = run(program("errors e: a; modes m0: b > 0;"), [streamOf("a", [[0, 1]])]);
+    assert.deepEqual(rows, [{ time: 0, e: 1, held: "no data for b" }]);
+  });
+
+  it("reads every unit of a rate", () => {
+    const RATES = {
+      "2000000 nsec": 2,
+      "3000 usec": 3,
+      "4 msec": 4,
+      "1.5 sec": 1500,
+      "1 min": 6e4,
+      "1 hour": 36e5,
+      "366 day": 366 * 864e5,
+    };
+    for (const [rate, period] of Object.entries(RATES)) {
+      assert.equal(compileProgram(program(`outputs a at every ${rate};`)).outputs[0].period, period);
+    }
+  });
+
   it("holds back what is not a number", () => {
     assert.deepEqual(run(program("errors e: a / b;"), ab([1, 0])), [{ time: 0, held: "e is not a number" }]);
   });
@@ -95,6 +115,7 @@ describe("the PILOTS language", () => {
     [DOUBLE.replace("a, b", "a, b, §a"), /declared twice/],
     [input("a (t) using §predict(m, b)"), /trained models are not supported/],
     [input("a (t) using §model(m, b)"), /trained models are not supported/],
+    ["§", /^expected "program", but the text ends/],
     ["§trainer t; data x;", /trained models are not supported/],
     [input("a (t) using §nearest(t)"), /unknown method "nearest"/],
     [input("a (t) using closest(§x)"), /a dimension of this input: t$/],

@@ -55,6 +55,8 @@ describe("the PILOTS wire format", () => {
 
   const BAD = {
     ":1:1,2": /a value for each of "a", but found 2/,
+    "1,2": /not place:time:values/,
+    ":1": /not place:time:values/,
     ":1:n/a": /"n\/a" is not a number/,
     ":1:1e999": /not a number/,
     ":2024-02-30 120000000+0000:1": /not a time/,
@@ -71,6 +73,20 @@ describe("the PILOTS wire format", () => {
       assert.match(problems.join(), problem);
     });
   }
+
+  it("allows a comma at the end of each line", () => {
+    const { values, problems } = read(["#a, é,\n:1:5, 6,\n:2:7,,\n"]);
+    assert.deepEqual(
+      [values(), problems],
+      [
+        [
+          [5, 6, NaN],
+          [7, NaN, NaN],
+        ],
+        [],
+      ],
+    );
+  });
 
   it("does not take values under a bad header for the last one's", () => {
     const { values, problems } = read(["#a\n:1:1\n#b c\n:2:2\n#d\n"]);

@@ -3,7 +3,7 @@ import { projectionOf } from "../../dist/lib/geo/crs.js";
 import { chain, sink } from "../support/flow.mjs";
 import { frameOn, NOON, planGrid } from "../support/frames.mjs";
 import { loadFlow, unloadFlow } from "../support/node-red.mjs";
-import { DOUBLE, streamOf } from "../support/pilots.mjs";
+import { DOUBLE, programInManual, streamOf } from "../support/pilots.mjs";
 import { until } from "../support/wait.mjs";
 
 const PORTS = ["outputs", "errors", "modes"];
@@ -105,6 +105,35 @@ describe("field-pilots", () => {
     await flow.messages("outputs").next(({ payload }) => payload.v === 2);
     flow.give({ payload: { x: 1, y: 2 } });
     await flow.refuses(/got x and y, but places are lon and lat/);
+  });
+
+  it("takes both the position and an input's value from one position message", async () => {
+    const program = "program p; inputs v (x, t) using closest(x); speed (t) using closest(t); outputs v, speed; end";
+    const flow = await load(program, { clock: "replay" });
+    flow.give({ payload: [0, 10].map((x) => ({ v: x, x, time: 0 })) });
+    flow.give({ topic: "car/position", payload: { x: 9, speed: 3, time: 0 }, complete: true });
+    assert.deepEqual(await flow.payloads("outputs", 1), [{ v: 10, speed: 3 }]);
+  });
+
+  it("runs the manual's check of a sensor against an interpolator's maps", async () => {
+    const maps = chain(
+      { id: "adapter", type: "field-sensor-adapter", index: "index" },
+      { id: "interpolator", type: "field-interpolator", index: "index", window: "10s", slide: "10s", k: 1 },
+      { id: "union", type: "field-grid-union", wires: [["pilots", "maps"]] },
+    );
+    const index = { id: "index", type: "field-index", bounds: "9,50,9.1,50.1", size: 16, clock: "replay" };
+    const settings = { clock: "replay", field: "map", follow: "sensor" };
+    const flow = await load(programInManual("check"), settings, index, ...maps, sink("maps"));
+    const at = (lon, value, step) => ({ lon, lat: 50.05, value, time: NOON + step * 10_000 });
+    const stations = [0, 1, 2].flatMap((step) => [at(9.01, 20, step), at(9.09, 60, step)]);
+    flow.send("adapter", { payload: stations, complete: true });
+    await flow.messages("maps").take(3);
+    flow.give({ topic: "sensor", payload: [at(9.02, 22, 0), at(9.08, 61, 1), at(9.08, 22, 2)], complete: true });
+    assert.deepEqual(await flow.payloads("errors", 3), [{ e: 2 }, { e: 1 }, { e: -38 }]);
+    assert.deepEqual(
+      (await flow.payloads("modes", 2)).map(({ label }) => label),
+      ["Agrees", "Suspect"],
+    );
   });
 
   it("checks a moving sensor against the map, between two frames", async () => {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { Application } from "../../dist/lib/pilots/application.js";
 import { replay } from "../../dist/lib/pilots/clocks.js";
 import { compileProgram } from "../../dist/lib/pilots/program.js";
@@ -54,3 +55,7 @@ export const DOUBLE = `program double;
   outputs sum: a + b at every 1 sec;
   errors e: b - 2 * a;
 end`;
+
+export const MANUAL = readFileSync(new URL("../../docs/pilots.md", import.meta.url), "utf8");
+
+export const programInManual = (name) => new RegExp(`program ${name};[^]*?end;`).exec(MANUAL)[0];

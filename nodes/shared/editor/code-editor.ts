@@ -9,7 +9,7 @@ export interface TextProblem {
 
 export type Check = (text: string) => TextProblem | undefined;
 
-const TOKENS = /('[^'\n]*'|"[^"\n]*")|(\b\d[\w.]*)|(\w+)|\s+|./gs;
+const TOKENS = /('[^'\n]*'|"[^"\n]*")|(\b\d[\w.]*)|\/[/*]|\*\/|\w+|\s+|./gs;
 
 /**
  * Turns a `multiline` setting's text area into a code editor that marks the first fault where it stands.
@@ -32,17 +32,23 @@ export function codeEditor(form: Form, name: string, check: Check, keywords: rea
     numbers
       .empty()
       .append(lines.map((_, i) => $("<div>", { text: i + 1 }).toggleClass("fault", i + 1 === problem?.line)));
-    letters
-      .empty()
-      .append(lines.map((line, i) => paint(line, known, i + 1 === problem?.line ? problem.column - 1 : -1)));
+    const comments = { open: 0 };
+    const faultIn = (i: number): number => (i + 1 === problem?.line ? problem.column - 1 : -1);
+    letters.empty().append(lines.map((line, i) => paint(line, known, faultIn(i), comments)));
     form.report(name, problem && `line ${problem.line}, column ${problem.column}: ${problem.message}`);
   });
   area.on("scroll", () => letters.css("translate", `${-area[0].scrollLeft}px`));
 }
 
-function paint(line: string, keywords: Set<string>, fault: number): JQuery {
+/** `comments.open` counts the block comments that are open, from one line to the next. */
+function paint(line: string, keywords: Set<string>, fault: number, comments: { open: number }): JQuery {
+  let toLineEnd = false;
   const spans = Array.from(line.matchAll(TOKENS), ({ 0: token, 1: quoted, 2: number, index }) => {
-    const kind = quoted ? "quoted" : number ? "number" : keywords.has(token.toLowerCase()) ? "keyword" : "";
+    if (token === "//" && comments.open === 0) toLineEnd = true;
+    if (token === "/*" && !toLineEnd) comments.open++;
+    const code = quoted ? "quoted" : number ? "number" : keywords.has(token.toLowerCase()) ? "keyword" : "";
+    const kind = toLineEnd || comments.open > 0 ? "comment" : code;
+    if (token === "*/" && comments.open > 0) comments.open--;
     return $("<span>", { text: token, class: kind }).toggleClass(
       "fault",
       fault >= index && fault < index + token.length,
