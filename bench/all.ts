@@ -3,7 +3,18 @@ import { spawnSync } from "node:child_process";
 import { cpus } from "node:os";
 import { join } from "node:path";
 
-const CORE = ["race", "settings", "memory", "flow", "questions", "command-line", "distributed", "kriging", "accuracy"];
+const CORE = [
+  "race",
+  "settings",
+  "memory",
+  "flow",
+  "questions",
+  "command-line",
+  "pilots",
+  "distributed",
+  "kriging",
+  "accuracy",
+];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : CORE;
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`);
