@@ -161,15 +161,15 @@ export class RedisLink extends EventEmitter<{ change: [LinkState] }> {
 
   private describe(): LinkState {
     const { stream, executor, reader, refusal } = this;
-    if (stream.problem) {
-      const text = stream.problem.includes("login") ? "Redis refuses the login" : "Redis is away";
-      return { working: false, text, problem: stream.problem };
+    const problem = stream.problem ?? this.commands.problem;
+    if (problem) {
+      return { working: false, text: problem.includes("login") ? "Redis refuses the login" : "Redis is away", problem };
     }
     if (refusal) return { working: false, text: "Redis refuses the stream", problem: refusal };
     if (this.paused) return { working: false, text: "waiting for the stream" };
     if (this.engine.settings.clock === "live" && reader.lag > Math.max(SECOND, this.engine.settings.lateness)) {
-      const problem = "the index reads the stream more slowly than it fills, so maps lack their newest readings";
-      return { working: false, text: "behind the stream", problem };
+      const cause = "the index reads the stream more slowly than it fills, so maps lack their newest readings";
+      return { working: false, text: "behind the stream", problem: cause };
     }
     if (executor.problem) {
       return { working: true, text: "no workers", problem: `${executor.problem}. Until then, tiles are computed here` };

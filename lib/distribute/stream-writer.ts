@@ -1,5 +1,6 @@
 import type { Redis } from "ioredis";
 import { encodeBatch } from "../formats/batch-codec.js";
+import { keyOf } from "../index/sensor-codes.js";
 import type { ReadingBatch } from "../model/reading.js";
 import { READINGS } from "./keys.js";
 
@@ -26,7 +27,9 @@ export class StreamWriter {
         entry.y.push(batch.y[i]);
         entry.time.push(batch.time[i]);
         entry.value.push(batch.value[i]);
-        entry.id.push(batch.id?.[i]);
+        const id = batch.id?.[i];
+        // As numbers, ids take less room, and the index need not parse them.
+        entry.id.push(id === undefined ? id : keyOf(id));
       }
     }
     this.backlog += batch.count;

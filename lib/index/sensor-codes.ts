@@ -9,6 +9,8 @@ export class SensorCodes {
   /** An estimate. */
   bytes = 0;
   private readonly codes = new Map<string | number, number>();
+  /** A shortcut for sensors that are numbered densely: a large Map misses the cache several times a look-up. */
+  private byNumber = new Int32Array(0);
   private readonly ids: (string | number)[] = [""];
   /** For each code, the last time that a stored reading needs it for. */
   private neededUntil = new Float64Array(16);
@@ -22,7 +24,7 @@ export class SensorCodes {
   codeOf(id: string | number | undefined, neededUntil: number): number {
     if (id === undefined || id === "") return ANONYMOUS;
     const key = keyOf(id);
-    const code = this.codes.get(key) ?? this.enter(key);
+    const code = (typeof key === "number" && key < this.byNumber.length && this.byNumber[key]) || this.lookUp(key);
     if (neededUntil > this.neededUntil[code]) this.neededUntil[code] = neededUntil;
     return code;
   }
@@ -43,11 +45,19 @@ export class SensorCodes {
     for (const [key, code] of this.codes) {
       if (this.neededUntil[code] >= oldest) continue;
       this.codes.delete(key);
+      if (typeof key === "number") this.byNumber[key] = ANONYMOUS;
       this.bytes -= bytesOf(key);
       this.ids[code] = "";
       this.free.push(code);
     }
     this.sweepAt = Math.max(LEAST_SWEEP, 1.5 * this.codes.size);
+  }
+
+  private lookUp(key: string | number): number {
+    const code = this.codes.get(key) ?? this.enter(key);
+    if (typeof key === "number" && key < 4 * this.codes.size)
+      (this.byNumber = grown(this.byNumber, key + 1))[key] = code;
+    return code;
   }
 
   private enter(key: string | number): number {
@@ -66,7 +76,7 @@ function bytesOf(key: string | number): number {
 }
 
 /** 7 and "7" are one sensor. The number is the key, so that columns of numbers need no strings made. */
-function keyOf(id: string | number): string | number {
+export function keyOf(id: string | number): string | number {
   if (typeof id === "number") return (id & 0x3fffffff) === id ? id : String(id);
   const lead = id.charCodeAt(0);
   if (lead < 48 || lead > 57 || id.length > 10) return id;

@@ -16,7 +16,7 @@ const commands = async () => [
   ["ingest", "--broker", `mqtt://127.0.0.1:${await freePort()}`, "--topic", "a"],
 ];
 
-/** The package, installed without some of its peers. Returns a function that runs its command. */
+/** The package, installed without some of its peers. Returns a function that runs Node there. */
 function installWithout(...missing) {
   const folder = scratchFolder();
   for (const path of ["package.json", "dist/lib"]) cpSync(join(root, path), join(folder, path), { recursive: true });
@@ -24,13 +24,15 @@ function installWithout(...missing) {
   for (const name of readdirSync(join(root, "node_modules")).filter((name) => !missing.includes(name))) {
     symlinkSync(join(root, "node_modules", name), join(folder, "node_modules", name), "junction");
   }
-  return (...words) =>
-    spawnSync(process.execPath, [join(folder, "dist/lib/cli/main.js"), ...words], { encoding: "utf8" });
+  return (...words) => spawnSync(process.execPath, words, { cwd: folder, encoding: "utf8" });
 }
 
 describe("commands that use Redis", () => {
   it("say what to install, while one machine needs none of it", async () => {
-    const run = installWithout("bullmq", "ioredis");
+    const node = installWithout("bullmq", "ioredis");
+    const run = (...words) => node("dist/lib/cli/main.js", ...words);
+    const index = node("-e", 'new (require("./dist/lib/distribute/link.js").RedisLink)()');
+    assert.match(index.stderr, /"npm install bullmq ioredis"/);
     assert.equal(run(...raster).status, 0);
     for (const command of await commands()) {
       const { status, stderr } = run(...command, "--redis", `redis://127.0.0.1:${await freePort()}`);

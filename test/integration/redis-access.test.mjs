@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import mqtt from "mqtt";
 import { runCli, scratchFolder } from "../support/cli.mjs";
+import { startMosquitto } from "../support/mosquitto.mjs";
 import { findProgram } from "../support/program.mjs";
-import { ingestCommand, killServices, startRedis, startWorker } from "../support/redis.mjs";
+import { ingestCommand, killServices, startRedis, startService, startWorker } from "../support/redis.mjs";
 import { freePort, until } from "../support/wait.mjs";
 
 const PASSWORD = "hunter2/%@: é";
@@ -41,6 +43,25 @@ describe("access to Redis", () => {
     const remote = await runCli([...raster, "--redis", secure], { env: { ...process.env, ...env } });
     assert.equal(remote.status, 0, remote.stderr);
     assert.equal(remote.stdout, (await runCli(raster)).stdout);
+  });
+
+  it("reads a broker over TLS, with its password in the environment", async () => {
+    const passwords = join(folder, "passwords");
+    execFileSync(findProgram("mosquitto_passwd"), ["-c", "-b", passwords, "me", PASSWORD]);
+    const tls = [`certfile ${certificate}`, `keyfile ${key}`];
+    // Started by root, Mosquitto would otherwise become a user who cannot read these files.
+    const broker = await startMosquitto({ config: [...tls, `password_file ${passwords}`, "user root"] });
+    const url = `mqtts://me@127.0.0.1:${broker.port}`;
+    const env = { MQTT_PASSWORD: PASSWORD, NODE_EXTRA_CA_CERTS: certificate };
+    try {
+      const ingester = await startService(ingestCommand({ url }, redis.url), /Reading sensors/, env);
+      const publisher = await mqtt.connectAsync(url.replace("me@", ""), { ca: readFileSync(certificate) });
+      await publisher.publishAsync("sensors/a", '{"x":1,"y":2,"value":3}', { qos: 1 }).finally(() => publisher.end());
+      await until(async () => (await redis.readings()).length === 1);
+      assert.doesNotMatch(ingester.log(), /hunter/);
+    } finally {
+      await broker.stop();
+    }
   });
 
   it("refuses a certificate that nobody vouches for", () =>

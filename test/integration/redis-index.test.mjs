@@ -23,7 +23,15 @@ describe("an index with Redis, in Node-RED", () => {
   let redis, broker, red, publisher, worker;
 
   const flow = (index, url = redis.url) => [
-    { id: "index", type: "field-index", ...REGION, threads: 1, credentials: { redis: url }, ...index },
+    {
+      id: "index",
+      type: "field-index",
+      ...REGION,
+      lateness: "500ms",
+      threads: 1,
+      credentials: { redis: url },
+      ...index,
+    },
     { id: "adapter", type: "field-sensor-adapter", index: "index" },
     ...chain(
       { id: "query", type: "field-interpolator", index: "index", ...QUERY },
@@ -79,14 +87,14 @@ describe("an index with Redis, in Node-RED", () => {
     await assertMaps(await assertWholeAfter(() => red.deploy(flow()), streamed.length), streamed);
     await status(/3,000 readings.*no workers/);
     assert.match(red.log(), /no workers at .*start "spatial-field worker/);
-    await until(async () => (await redis.call("zrange", "spatial-field:needs", 0, -1)).includes("window:86402500"));
+    await until(async () => (await redis.call("zrange", "spatial-field:needs", 0, -1)).includes("window:86401000"));
   });
 
   it("takes an adapter's readings beside them, counts those of both once, and uses a worker that comes", async () => {
     worker = await startWorker(redis.url);
     await status(/1 worker$/);
     red.send("adapter", { payload: [...direct, ...streamed.slice(0, 200)] });
-    await assertMaps(await nextFrame(red, undefined, Date.now() + 300), [...streamed, ...direct]);
+    await assertMaps(await nextFrame(red, ({ readings }) => readings >= 3500), [...streamed, ...direct]);
     assert.ok(Number(await redis.call("get", `spatial-field:${TILES}:id`)) > 0);
   });
 
@@ -94,15 +102,19 @@ describe("an index with Redis, in Node-RED", () => {
     await redis.kill();
     await status(/Redis is away/);
     await publish(late);
-    await sleep(1000);
+    await red.deploy(flow());
+    assert.doesNotMatch(red.log(), /Close timed out/, "a deploy does not wait for Redis");
     const before = frames().length;
-    await sleep(2000);
+    await status(/Redis is away/);
+    await red.statuses("adapter").next(({ fill, text }) => fill === "red" && /Redis is away/.test(text));
+    // Three slides.
+    await sleep(1500);
     assert.equal(frames().length, before);
     await assertMaps(await assertWholeAfter(redis.start, all.length), all);
     await status(/1 worker$/);
   });
 
-  it("makes no map while Redis is silent", async () => {
+  it("says so while Redis is silent", async () => {
     redis.signal("SIGSTOP");
     await status(/waiting for the stream/).finally(() => redis.signal("SIGCONT"));
     await status(/1 worker$/);
@@ -120,6 +132,16 @@ describe("an index with Redis, in Node-RED", () => {
     await assertWholeAfter(() => red.deploy(flow({ crs: "EPSG:3035", persist: false })), all.length);
   });
 
+  it("replays the stream on the replay clock", async () => {
+    const replay = flow({ clock: "replay", lateness: "1d" }).map((node) =>
+      node.id === "query" ? { ...node, window: "48h", slide: "24h" } : node,
+    );
+    await red.deploy(replay);
+    await red.statuses("query").next(({ text }) => /a map every 1d; 1 worker$/.test(text));
+    red.send("adapter", { complete: true });
+    await nextFrame(red, ({ readings }) => readings === streamed.length + late.length);
+  });
+
   it("keeps the password out of the flows and the logs, even if it is wrong or mistyped", async () => {
     await red.deploy(flow({}, redis.url.replace("hunter2", "hunter3")));
     await status(/refuses the login/);
@@ -134,7 +156,8 @@ describe("an index with Redis, in Node-RED", () => {
   it("goes on alone, and leaves no connection, when the setting is emptied", async () => {
     await killServices();
     await red.deploy(flow({}, ""));
-    await nextFrame(red, ({ readings }) => readings === all.length);
+    red.send("adapter", { payload: direct });
+    await nextFrame(red, ({ readings }) => readings === direct.length);
     await until(async () => (await redis.call("client", "LIST")).trim().split("\n").length === 1);
   });
 });

@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import mqtt from "mqtt";
+import { Connection } from "../../dist/lib/distribute/connection.js";
+import { Ingester } from "../../dist/lib/distribute/ingester.js";
 import { announce } from "../../dist/lib/distribute/retention.js";
+import { parseSettings } from "../../dist/lib/settings/declare.js";
+import { readerSettings } from "../../dist/lib/settings/reader.js";
 import { runCli } from "../support/cli.mjs";
 import { testEngine } from "../support/engine.mjs";
 import { startMosquitto } from "../support/mosquitto.mjs";
@@ -135,6 +139,58 @@ describe("spatial-field ingest", () => {
     assert.equal((await runCli(ingestCommand(broker, redis.url, "--name", "a", "--retire"))).status, 0);
     await publish(readings.slice(100, 200));
     await stored(200);
+  });
+
+  it("loses the share of one that stays away beyond its session, and nothing after", async () => {
+    const [leaver] = await Promise.all([
+      startIngester(broker, redis.url, "--session", "1s"),
+      startIngester(broker, redis.url),
+    ]);
+    leaver.signal("SIGSTOP");
+    await publish(readings.slice(0, 20));
+    await stored(10);
+    await leaver.kill();
+    let sent = 20;
+    // Of two messages the other gets only one, until the session is over.
+    await until(async () => {
+      const pair = readings.slice(sent, (sent += 2));
+      await publish(pair);
+      await sleep(200);
+      const ids = await storedIds();
+      return pair.every(({ id }) => ids.has(id));
+    });
+    const kept = (await storedIds()).size;
+    await startIngester(broker, redis.url);
+    await publish(readings.slice(-100));
+    await until(async () => (await storedIds()).size >= kept + 100);
+    const ids = await storedIds();
+    assert.equal(readings.slice(0, 20).filter(({ id }) => ids.has(id)).length, 10);
+  });
+
+  it("keeps 2,000,000 readings of QoS 0 for Redis, and counts the messages that it drops", async () => {
+    const connection = await Connection.reach(new URL(redis.url));
+    const options = {
+      broker: new URL(broker.url),
+      topic: ["sensors/#"],
+      group: "a",
+      clientId: "a",
+      qos: 0,
+      session: 0,
+    };
+    const ingester = new Ingester(connection, options, parseSettings(readerSettings, {}));
+    try {
+      await ingester.start();
+      await redis.call("client", "PAUSE", 120_000, "WRITE");
+      const ones = Array(100_000).fill(1);
+      await publish(Array(22).fill({ x: ones, y: ones, value: ones }), 0);
+      await until(() => ingester.messages === 22, "every message", 90_000);
+    } finally {
+      await redis.call("client", "UNPAUSE");
+      await ingester.stop();
+      connection.close();
+    }
+    assert.equal(ingester.stored, 2_000_000);
+    assert.match(ingester.rejects.lines().join(), /^2 rejected as overflow/);
   });
 
   it("ends with the cause when Redis is full, and leaves the messages with the broker", async () => {

@@ -99,7 +99,7 @@ describe("tiles through Redis", () => {
     });
     const heir = await startWorker(redis.url);
     await victim.kill();
-    await until(() => /lost its worker/.test(heir.log()), "the tile to be queued again", 8000);
+    await until(() => /lost its worker/.test(heir.log()), "the tile to be queued again");
     assertSameBytes(await coming, await frame(dense, HEAVY, inline));
   });
 
@@ -128,12 +128,13 @@ describe("tiles through Redis", () => {
     await failing;
   });
 
-  it("without a patience, finishes the frame itself when the last worker dies", async () => {
+  it("without a patience, finishes the frame itself when the last worker falls silent", async () => {
     const worker = await startWorker(redis.url);
     await connect();
     const coming = frame(dense, HEAVY, executor);
     await until(active);
-    await worker.kill();
+    // As when its machine loses power: the connections stay open.
+    worker.signal("SIGSTOP");
     assertSameBytes(await coming, await frame(dense, HEAVY, inline));
     assert.match(executor.problem, /no workers/);
   });

@@ -15,7 +15,9 @@ export async function startMosquitto({ port, config = [] } = {}) {
   writeFileSync(file, lines.join("\n") + "\n");
 
   const child = spawn(program, ["-c", file], { stdio: ["ignore", "ignore", "pipe"] });
-  process.once("exit", () => child.kill());
+  const end = () => child.kill();
+  process.once("exit", end);
+  child.once("exit", () => process.off("exit", end));
   let log = "";
   child.stderr.on("data", (text) => (log += text));
   await until(() => / running/.test(log) || !isRunning(child), "Mosquitto to start");

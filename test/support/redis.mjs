@@ -55,7 +55,7 @@ export async function startRedis({ password, config = [] } = {}) {
   };
 }
 
-async function startService(args, greeting, env) {
+export async function startService(args, greeting, env) {
   const { child, output, finished } = startCli(args, { env: { ...process.env, ...env } });
   services.add(child);
   await until(() => greeting.test(output.stderr) || !isRunning(child), `${args[0]} to start`);
