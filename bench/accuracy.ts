@@ -39,7 +39,7 @@ async function compare(cases: Record<string, (method: string) => Promise<Score>>
     const scores: Score[] = [];
     for (const method of METHODS) scores.push(await score(method));
     const [, kriging, auto] = scores;
-    const errors = scores.map(({ rmse }) => rmse.toPrecision(5));
+    const errors = scores.map(({ rmse }) => rmse.toPrecision(4));
     rows.push([name, auto.n.toLocaleString("en"), ...errors, percent(kriging.coverage), percent(auto.coverage)]);
   }
   printTable(["Data", "n", "Defaults", "`kriging`", "`auto`", "Within 2 sd, `kriging`", "`auto`"], rows);

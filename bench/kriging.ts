@@ -8,6 +8,7 @@ import { workload } from "./workloads.js";
 
 const READINGS = 5000;
 const RUNS = 3;
+const TOLERANCE = 1e-5;
 const [SILL, RANGE, NUGGET] = [30, 120, 2];
 
 /** Only the call to krige is timed. It gets the cells' centres in the order of a band. */
@@ -59,13 +60,30 @@ async function main(): Promise<void> {
     );
   }
   const { value, sd } = framesOf(given.raster)[0].bands;
-  const { numbers } = gstat;
-  const worst = [...cellsOf(value), ...Array.from(cellsOf(sd as Buffer), (deviation) => deviation ** 2)].reduce(
-    (most, number, at) => Math.max(most, Math.abs(number / numbers[at] - 1)),
-    0,
-  );
+  compare(rows, cellsOf(value), cellsOf(sd as Buffer), gstat.numbers);
+}
+
+function compare(rows: Float64Array, values: Float32Array, deviations: Float32Array, gstat: Float64Array): void {
+  let [worst, ties] = [0, 0];
+  values.forEach((value, cell) => {
+    const ratios = [value / gstat[cell], deviations[cell] ** 2 / gstat[values.length + cell]];
+    const difference = Math.max(...ratios.map((ratio) => Math.abs(ratio - 1)));
+    if (difference > TOLERANCE && isTie(rows, cell)) ties++;
+    else worst = Math.max(worst, difference);
+  });
   console.log(`The greatest relative difference from gstat's values and variances is ${worst.toExponential(1)}.`);
-  if (!(worst < 1e-5)) process.exitCode = 1;
+  if (ties > 0) console.log(`Left out: ${ties} cells whose last neighbour is a tie in single precision.`);
+  if (!(worst <= TOLERANCE)) process.exitCode = 1;
+}
+
+/** Whether the 16th and 17th nearest readings are equally far in single precision. gstat may then take either. */
+function isTie(rows: Float64Array, cell: number): boolean {
+  const [x, y] = [(cell % 512) + 0.5, 511.5 - Math.floor(cell / 512)];
+  const squared = Float32Array.from(
+    { length: READINGS },
+    (_, i) => (rows[4 * i] - x) ** 2 + (rows[4 * i + 1] - y) ** 2,
+  );
+  return squared.sort()[15] === squared[16];
 }
 
 main().catch((error: Error) => {

@@ -15,6 +15,8 @@ export interface Finding {
 
 const NEIGHBOURS = 8;
 const LEAST_NEIGHBOURS = 4;
+/** Among so many are sought the sensors that count one as their neighbour, though it has nearer ones. */
+const WIDER_CIRCLE = 64;
 /** About how many of a window's readings are looked at, besides each sensor's highest, lowest and newest. */
 const BUDGET = 20_000;
 const MAX_FINDINGS = 1000;
@@ -46,7 +48,8 @@ export function checkSensors(
   { radius, anisotropy }: Pick<Neighbourhood, "radius" | "anisotropy">,
 ): Finding[] {
   if (network.sensors.count <= LEAST_NEIGHBOURS) return [];
-  return new SensorCheck(network, new Others(network, { k: NEIGHBOURS, radius, anisotropy, repeats: "nearest" })).run();
+  const nearest = (k: number): Others => new Others(network, { k, radius, anisotropy, repeats: "nearest" });
+  return new SensorCheck(network, nearest(NEIGHBOURS), nearest(WIDER_CIRCLE)).run();
 }
 
 class SensorCheck {
@@ -56,6 +59,7 @@ class SensorCheck {
   constructor(
     private readonly network: Network,
     private readonly others: Others,
+    private readonly wider: Others,
   ) {}
 
   run(): Finding[] {
@@ -110,12 +114,20 @@ class SensorCheck {
     if (rise <= SPIKE_SPREADS * (quantile(values, 0.5) - base)) return false;
     // A neighbour that reports later may be the first to confirm it.
     const time = this.network.points.times[reading];
-    const rises = others.map(
-      (other, i) => Math.max(values[i], sign * this.valueOf(this.network.nextBeside(other, time))) - base,
-    );
-    const [most, second] = rises.sort((a, b) => b - a);
+    const riseOf = (other: number): number =>
+      Math.max(sign * this.valueOf(other), sign * this.valueOf(this.network.nextBeside(other, time))) - base;
+    const [most, second] = others.map(riseOf).sort((a, b) => b - a);
     const own = sign * value - base;
-    return most < SHARED_BY_ONE * own && second < Math.max(SHARED_BY_TWO * own, CLEAR_SPREADS * this.spread);
+    if (most >= SHARED_BY_ONE * own || second >= Math.max(SHARED_BY_TWO * own, CLEAR_SPREADS * this.spread))
+      return false;
+    return !this.wider
+      .near(reading)
+      .some((point) => riseOf(point >> 2) >= SHARED_BY_ONE * own && this.hasNeighbour(point >> 2, reading));
+  }
+
+  private hasNeighbour(reading: number, neighbour: number): boolean {
+    const { units } = this.network;
+    return this.others.near(reading).some((point) => units[point >> 2] === units[neighbour]);
   }
 
   /** Someone is always first to report a rise. A sensor's newest reading waits until its neighbours have had a turn. */

@@ -75,6 +75,15 @@ describe("the sensor check", () => {
     }
   });
 
+  it("does not flag a rise that a sensor in a town shares with one outside it", async () => {
+    const town = stations({ count: 20 }).map((reading) => ({ ...reading, x: reading.x / 20, y: reading.y / 20 }));
+    const outside = { ...town[0], id: "outside", x: 900, y: 900, value: 250 };
+    const edge = town.reduce((a, b) => (a.x + a.y > b.x + b.y ? a : b));
+    edge.value = 250;
+    assert.deepEqual(await flagsOf(town), [[edge.id, "spike"]]);
+    assert.deepEqual(await flagsOf([...town, outside]), []);
+  });
+
   it("does not flag the peak of a plume", async () => {
     const plume = (reading) => spike(300 / (1 + byDistance.indexOf(reading.id)) ** 1.5)(reading);
     assert.deepEqual(await flagsOf(changed(6, plume)), []);
