@@ -1,10 +1,9 @@
 // Runs Node-RED and Mosquitto under a steady load and then under overload. Usage: node dist/bench/soak.js [DURATION]
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
 import { connectAsync } from "mqtt";
 import type { Health } from "../lib/engine/health.js";
 import { formatDuration, parseDuration, SECOND } from "../lib/model/units.js";
+import { loadSupport } from "./support.js";
 
 const SENSORS = 250_000;
 /** Each sensor reports once in this time. */
@@ -45,12 +44,6 @@ interface Support {
   vitalsSettings: object;
 }
 
-async function loadSupport(): Promise<Support> {
-  const load = (name: string): Promise<object> =>
-    import(pathToFileURL(join(__dirname, `../../test/support/${name}.mjs`)).href);
-  return Object.assign({}, ...(await Promise.all(["mosquitto", "node-red", "flow", "live-site", "vitals"].map(load))));
-}
-
 function flowFor(support: Support, port: number, slide: number): object[] {
   const query = { type: "field-interpolator", index: "index", slide: `${slide}ms`, wires: [["union"]] };
   return [
@@ -80,7 +73,7 @@ const total = ({ queries }: Report, count: "done" | "skipped"): number =>
   queries.reduce((sum, query) => sum + query[count], 0);
 
 async function soak(duration: number): Promise<boolean> {
-  const support = await loadSupport();
+  const support = await loadSupport<Support>("mosquitto", "node-red", "flow", "live-site", "vitals");
   const broker = await support.startMosquitto();
   const red = await support.startNodeRed({
     flows: flowFor(support, broker.port, SLIDE),

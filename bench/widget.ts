@@ -1,12 +1,11 @@
 // From a frame leaving the grid union to its pixels in Chromium, over loopback, and the bytes that the browser gets.
 // The time includes handing the frame to Node-RED's process. Usage: node dist/bench/widget.js
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
 import { createSimulator, type Frame, SpatialField } from "../lib/library.js";
 import { SECOND } from "../lib/model/units.js";
 import { median, printTable } from "./measure.js";
+import { loadSupport } from "./support.js";
 
 const START = Date.UTC(2025, 0, 1);
 const WARM_UP = 4;
@@ -40,11 +39,6 @@ interface Support {
   }>;
 }
 
-async function loadSupport(): Promise<Support> {
-  const urlOf = (name: string): string => pathToFileURL(join(__dirname, `../../test/support/${name}.mjs`)).href;
-  return Object.assign({}, ...(await Promise.all(["flow", "browser", "node-red"].map((name) => import(urlOf(name))))));
-}
-
 async function framesOf(sensors: number, dots: number): Promise<Frame[]> {
   const field = new SpatialField({ ...REGION, clock: "replay" });
   const simulator = createSimulator({ sensors }, START);
@@ -65,7 +59,7 @@ async function cpuMsOf(page: Page): Promise<number> {
 }
 
 async function main(): Promise<void> {
-  const { dashboard, launchBrowser, startNodeRed } = await loadSupport();
+  const { dashboard, launchBrowser, startNodeRed } = await loadSupport<Support>("flow", "browser", "node-red");
   const [red, browser] = await Promise.all([startNodeRed(), launchBrowser()]);
   const rows: (string | number)[][] = [];
   try {

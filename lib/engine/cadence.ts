@@ -1,3 +1,4 @@
+import { mixNumber } from "../index/hashing.js";
 import type { ReadingBatch } from "../model/reading.js";
 import { DAY, HOUR, MINUTE } from "../model/units.js";
 
@@ -19,6 +20,7 @@ const STEPS = [
 ];
 const LONGEST_WINDOW = STEPS[STEPS.length - 1];
 const SAMPLE_SIZE = 128;
+const MARK_BITS = 12;
 /** Older reports fade once a sensor has sent this many. */
 const MEMORY = 32;
 /** A reading later than this, and than three intervals, is a recording rather than a slow feed. */
@@ -46,6 +48,8 @@ export interface CadenceState {
 /** Learns, from a sample of the sensors of one type, how long a window has to be for the map not to blink. */
 export class Cadence {
   private readonly sample = new Map<string | number, Reports>();
+  /** By the hash of a numbered sensor: whether it may be in the sample. */
+  private readonly marks = new Uint8Array(1 << MARK_BITS);
   private step = STEPS[0];
   /** Since when nobody has reported twice; undefined once somebody has. */
   private waitingSince: number | undefined = Infinity;
@@ -55,7 +59,7 @@ export class Cadence {
 
   /** `arrival` is NaN where readings have no delay to speak of. */
   observe({ count, id, x, y, time }: ReadingBatch, arrival: number): void {
-    const { sample } = this;
+    const { sample, marks } = this;
     // What comes first after a break is likely to be a backlog.
     const firstDelay = this.keepUntil > arrival ? 0 : Infinity;
     this.changed = true;
@@ -63,6 +67,12 @@ export class Cadence {
       const at = time[i];
       if (!Number.isFinite(at) || at > arrival + MINUTE || at < arrival - LONGEST_WINDOW) continue;
       const sensor = id?.[i] ?? x[i] * Math.PI + y[i];
+      // Looking a fraction up in a Map is slow, and nearly all of a large network are not in the sample.
+      if (typeof sensor === "number") {
+        const mark = mixNumber(0, sensor) >>> (32 - MARK_BITS);
+        if (sample.size < SAMPLE_SIZE) marks[mark] = 1;
+        else if (!marks[mark]) continue;
+      }
       const reports = sample.get(sensor);
       if (!reports) {
         if (sample.size < SAMPLE_SIZE)

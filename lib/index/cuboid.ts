@@ -50,8 +50,6 @@ export class Cuboid {
   /** The first and last column and row of buckets that hold readings. */
   occupied = { left: 0, right: 0, top: 0, bottom: 0 };
   timeCells = 1;
-  /** The snapshot's rows, whether or not they count. */
-  rows = 0;
   readonly points = new Points();
   /** For each column, its record and the `timeCells + 1` points at which its time cells start and end. */
   columns = new Float64Array(0);
@@ -98,10 +96,14 @@ export class Cuboid {
       (a, b) =>
         b.timeCell - a.timeCell || Math.abs(b.numbers[Field.Time] - centre) - Math.abs(a.numbers[Field.Time] - centre),
     );
-    this.rows = this.layers.reduce((sum, { count }) => sum + count, 0);
     this.timeCells = (this.layers[0]?.timeCell ?? 0) + 1;
     this.linkRuns();
     this.forgetColumns();
+  }
+
+  /** The points in a bucket, on average over those that have been read. */
+  get density(): number {
+    return (this.points.end / Point.Count + 1) / (this.columnCount + 1);
   }
 
   /** Bounds the memory of a thread. Points and columns from before are void. */

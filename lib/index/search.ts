@@ -12,9 +12,9 @@ export interface CellVisitor {
 }
 
 // These trade one kind of work against another. They change no result.
-const MAX_BUCKETS_PER_BLOCK = 14;
-/** With so few readings a bucket holds one or two, and a block of places needs more buckets for its k. */
-const SPARSE = { rows: 8192, buckets: 64 };
+/** A block is split before its points are read if it needs both more buckets and more points than these. */
+const BLOCK_BUCKETS = 14;
+const BLOCK_POINTS = 800;
 const LEAF_CELLS = 16;
 const LEAF_PLACES = 4;
 /** A leaf with more candidates than this beyond k is split once more. */
@@ -76,12 +76,11 @@ export class Search {
         if (neighbours.count > 0) visitor.visit(neighbours, place);
       }
     };
-    const most = cuboid.rows <= SPARSE.rows ? SPARSE.buckets : MAX_BUCKETS_PER_BLOCK;
     const fromBuckets = (places: Int32Array): void => {
       surround(coordinates, places, block);
       const side = Math.max(block.east - block.west, block.north - block.south);
       const small = side <= cuboid.buckets.side;
-      const buckets = this.findBuckets(small ? Infinity : most);
+      const buckets = this.findBuckets(small);
       if (buckets === NONE) halves(coordinates, places, block).forEach(fromBuckets);
       else fromPoints(places, 0, this.gather(buckets));
     };
@@ -94,7 +93,7 @@ export class Search {
     const { block, neighbours } = this;
     block.west = block.east = x;
     block.south = block.north = y;
-    const end = this.gather(this.findBuckets(Infinity));
+    const end = this.gather(this.findBuckets(true));
     Object.assign(neighbours, { x, y, reach: this.radius * this.radius });
     neighbours.choose(0, end);
     return neighbours;
@@ -122,7 +121,7 @@ export class Search {
     if (this.isEmpty(column, row, columns, rows)) return;
     this.place(column, row, columns, rows);
     const small = Math.max(columns, rows) <= Math.max(4, this.cuboid.buckets.side / this.grid.cell);
-    const buckets = this.findBuckets(small ? Infinity : MAX_BUCKETS_PER_BLOCK);
+    const buckets = this.findBuckets(small);
     if (buckets !== NONE) return this.coverFromPoints(column, row, columns, rows, 0, this.gather(buckets));
     const [left, top] = [half(columns), half(rows)];
     this.coverFromBuckets(column, row, left, top);
@@ -179,13 +178,14 @@ export class Search {
     }
   }
 
-  /** Lists the buckets that can hold candidates for the block and returns their number, or NONE if above `most`. */
-  private findBuckets(most: number): number {
+  /** Lists the buckets that can hold candidates for the block and returns their number, or NONE to split it. */
+  private findBuckets(small: boolean): number {
     const { block, cuboid } = this;
     if (block.aim()) this.walkShells();
     block.bound();
     const { buckets, occupied, firstRun } = cuboid;
     const { side } = buckets;
+    const most = small ? Infinity : Math.max(BLOCK_BUCKETS, BLOCK_POINTS / cuboid.density);
     // A reading may be filed a rounding error outside its bucket.
     const pad = side * 1e-4;
     const range = block.range + pad;
