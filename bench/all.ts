@@ -1,20 +1,9 @@
-// `npm run bench`: the benchmarks, one after another. Name some to run only those.
+// `npm run bench`: the engine's benchmarks, or those that are named. docs/performance.md lists them all.
 import { spawnSync } from "node:child_process";
 import { cpus } from "node:os";
 import { join } from "node:path";
 
-const CORE = [
-  "race",
-  "settings",
-  "memory",
-  "flow",
-  "questions",
-  "command-line",
-  "pilots",
-  "distributed",
-  "kriging",
-  "accuracy",
-];
+const CORE = ["race", "settings", "memory", "flow", "command-line"];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : CORE;
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`);

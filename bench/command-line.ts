@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { median, printTable, scratchFile, times } from "./measure.js";
+import { installed, median, printTable, scratchFile, times } from "./measure.js";
 import { READINGS, workload } from "./workloads.js";
 
 const K = 12;
@@ -24,6 +24,7 @@ writeFileSync(
    <GeometryField encoding="PointFromColumns" x="x" y="y" z="value"/></OGRVRTLayer></OGRVRTDataSource>`,
 );
 
+const withGdal = installed("gdal_grid");
 const table = [];
 // gdal_grid needs a radius, and slows with its square. These are about the least that give it k neighbours on land.
 for (const [layout, count, radius] of [
@@ -50,13 +51,14 @@ for (const [layout, count, radius] of [
       `-q -a invdistnn:power=2:radius=${radius}:max_points=${K} -txe 0 512 -tye 512 0 -outsize 512 512 -ot Float32`.split(
         " ",
       );
-    const theirs = time("gdal_grid", [...grid, vrt, scratchFile("gdal.tif")], { GDAL_NUM_THREADS: threads }, 3);
+    const theirs =
+      withGdal &&
+      time("gdal_grid", [...grid, vrt, scratchFile("gdal.tif")], { GDAL_NUM_THREADS: threads }, radius < 16 ? 5 : 1);
     table.push([
       `${layout}, ${count.toLocaleString("en")} rows, radius ${radius}`,
       threads,
       Math.round(ours),
-      Math.round(theirs),
-      times(theirs / ours),
+      ...(theirs ? [Math.round(theirs), times(theirs / ours)] : ["", ""]),
     ]);
   }
 }

@@ -8,7 +8,7 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import RED from "node-red";
-import { median, printTable, scratchFile, times } from "./measure.js";
+import { installed, median, printTable, scratchFile, times } from "./measure.js";
 import { READINGS, workload } from "./workloads.js";
 
 type FlowNode = Record<string, unknown> & { id: string };
@@ -60,12 +60,8 @@ const node = (id: string): RED.Node => (RED.nodes as unknown as RED.NodeAPI["nod
 
 function columns(from: number, count: number, place: "plan" | "earth"): object {
   const cut = <T extends Float64Array | Uint32Array>(all: T): T => all.subarray(from, from + count) as T;
-  const time = Float64Array.from({ length: count }, (_, i) => i / count - 1).map(
-    (
-      (now) => (before) =>
-        now + before
-    )(Date.now()),
-  );
+  const now = Date.now();
+  const time = Float64Array.from({ length: count }, (_, i) => now + i / count - 1);
   return {
     id: cut(id),
     time,
@@ -201,7 +197,7 @@ async function main(): Promise<void> {
       ],
     );
   }
-  if (!only || only === "mqtt") await mqttRace();
+  if ((!only || only === "mqtt") && ["mosquitto", "mosquitto_pub"].every(installed)) await mqttRace();
   if (!only || only === "delay") await eventLoopDelay();
   await RED.stop();
   process.exit();

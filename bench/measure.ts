@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -23,3 +24,10 @@ export function scratchFile(name: string): string {
 }
 
 export const times = (ratio: number): string => `${ratio.toFixed(2)}×`;
+
+/** Whether a program is installed. If not, it says what is left out. */
+export function installed(program: string): boolean {
+  const { error } = spawnSync(program, ["--help"]);
+  if (error) console.log(`${program} is not installed, so the comparison that needs it is left out.\n`);
+  return !error;
+}

@@ -12,6 +12,7 @@ const variants = {
   "Centre in the middle": { centre: "middle" },
   "Power 3": { power: 3 },
   "Radius 16": { radius: 16 },
+  "Radius 4": { radius: 4 },
 };
 
 /** The time of one slide of a 16-frame movie, from its readings going in to the movie coming out. */

@@ -1,6 +1,6 @@
 import { CORRELATIONS } from "../interpolate/covariance.js";
 import type { Model } from "../interpolate/method.js";
-import type { Variogram, VariogramModel } from "../settings/variogram.js";
+import type { Variogram, VariogramModel } from "../model/variogram.js";
 
 /** What tuning may change. */
 export interface Freedom {

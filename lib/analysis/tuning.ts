@@ -1,6 +1,6 @@
 import { Point } from "../index/points.js";
 import type { Model } from "../interpolate/method.js";
-import { type Variogram, VARIOGRAM_MODELS, type VariogramModel } from "../settings/variogram.js";
+import { type Variogram, VARIOGRAM_MODELS, type VariogramModel } from "../model/variogram.js";
 import type { Network } from "./network.js";
 import { advance, type Judge, open, type Race } from "./race.js";
 import { fingerprint } from "./readings.js";

@@ -1,4 +1,4 @@
-import type { Variogram, VariogramModel } from "../settings/variogram.js";
+import type { Variogram, VariogramModel } from "../model/variogram.js";
 
 /** Each model's correlation, by the square of the distance in ranges. */
 export const CORRELATIONS: Record<VariogramModel, (squared: number) => number> = {

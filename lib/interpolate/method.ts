@@ -1,6 +1,6 @@
 import type { Viewpoint } from "../index/cuboid.js";
 import type { Neighbours } from "../index/neighbours.js";
-import type { Variogram } from "../settings/variogram.js";
+import type { Variogram } from "../model/variogram.js";
 
 /** All that decides an estimate, besides the readings. It is plain data, for workers. */
 export interface Interpolation extends Viewpoint {

@@ -1,19 +1,7 @@
 import type { z } from "zod";
 import { parseLength } from "../model/units.js";
+import { type Variogram, VARIOGRAM_MODELS, type VariogramModel } from "../model/variogram.js";
 import { parseNumbers, readAs } from "./types.js";
-
-export const VARIOGRAM_MODELS = ["spherical", "exponential", "gaussian"] as const;
-export type VariogramModel = (typeof VARIOGRAM_MODELS)[number];
-
-/** Half the expected squared difference of two readings, by their space-time distance. The terms are gstat's. */
-export interface Variogram {
-  model: VariogramModel;
-  /** The partial sill: the variogram levels off at `sill + nugget`. */
-  sill: number;
-  /** In metres. */
-  range: number;
-  nugget: number;
-}
 
 /** A whole variogram, or the name of the model to fit. */
 export const variogram: z.ZodType<Variogram | VariogramModel> = readAs(
