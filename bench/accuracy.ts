@@ -6,7 +6,7 @@ import { addError, noErrors, type Score, scoreOf } from "../lib/analysis/scores.
 import type { Flags } from "../lib/cli/command.js";
 import { replayFile } from "../lib/cli/replay.js";
 import { Audit, type Audited } from "../lib/engine/audit.js";
-import { SpatialField } from "../lib/engine/spatial-field.js";
+import { SpatialField } from "../lib/query/spatial-field.js";
 import { TileMaker } from "../lib/engine/tile-maker.js";
 import { findSuspects } from "../lib/engine/suspects.js";
 import { cellsOf, type Frame } from "../lib/model/frame.js";

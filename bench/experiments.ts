@@ -2,7 +2,7 @@
 // Usage: node dist/bench/experiments.js [--size 512] [--threads N]
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { type QueryOptions, SpatialField } from "../lib/engine/spatial-field.js";
+import { type RasterOptions, SpatialField } from "../lib/query/spatial-field.js";
 import { projectionOf } from "../lib/geo/crs.js";
 import type { Projection } from "../lib/geo/projection.js";
 import { InputError } from "../lib/model/errors.js";
@@ -88,7 +88,7 @@ class Trial {
   }
 }
 
-type Query = Omit<QueryOptions, "radius"> & { radius?: number };
+type Query = Omit<RasterOptions, "radius"> & { radius?: number };
 
 const AKNN = { k: 4 };
 const VIRTUAL_LIST = { k: "all" };

@@ -1,7 +1,7 @@
 // Each format's encoding time and size, for a 512 × 512 map of simulated readings.
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SpatialField } from "../lib/engine/spatial-field.js";
+import { SpatialField } from "../lib/query/spatial-field.js";
 import { writeRaster, type WriterOptions } from "../lib/formats/writer.js";
 import type { Raster } from "../lib/model/frame.js";
 import { MINUTE } from "../lib/model/units.js";

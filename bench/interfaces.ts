@@ -132,7 +132,7 @@ async function time(job: () => unknown): Promise<number> {
 async function timeLibrary(use: NonNullable<Feature["library"]>, bytes: Buffer): Promise<number> {
   const field = new SpatialField({ ...REGION, clock: "replay" });
   const ms = await time(async () => {
-    field.engine.reset();
+    field.reset();
     for (const batch of createReader().read(bytes).batches) field.insert(batch);
     await use(field);
   });

@@ -1,10 +1,9 @@
 // The memory of a process while windows slide.
 import { execFileSync } from "node:child_process";
-import { watchRasters } from "../lib/engine/spatial-field.js";
 import { parseSettings } from "../lib/settings/declare.js";
 import { querySettings } from "../lib/settings/query.js";
 import { printTable } from "./measure.js";
-import { batchOf, replayEngine, SLIDE_TICKS, WINDOW_TICKS } from "./slide.js";
+import { batchOf, replayEngine, SLIDE_TICKS, watchRasters, WINDOW_TICKS } from "./slide.js";
 import { READINGS, workload } from "./workloads.js";
 
 const MB = 2 ** 20;
@@ -19,7 +18,7 @@ async function slide(readings: number, cells: number, slides: number): Promise<n
   const before = resident();
   const engine = replayEngine(512, 2, cells);
   const settings = parseSettings(querySettings, { window: `${WINDOW_TICKS}s`, slide: `${SLIDE_TICKS}s`, k: 4 });
-  const { query } = watchRasters(engine, settings, () => {}, console.error);
+  const query = watchRasters(engine, settings);
   let early = NaN;
   for (let i = 0; i < slides; i++) {
     const batch = batches[i % batches.length];

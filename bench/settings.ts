@@ -1,10 +1,9 @@
 // What users' settings, movies and larger jobs cost, against the plain frame.
 
-import { watchRasters } from "../lib/engine/spatial-field.js";
 import { parseSettings } from "../lib/settings/declare.js";
 import { querySettings } from "../lib/settings/query.js";
 import { median, printTable, times } from "./measure.js";
-import { batchOf, PLAIN_QUERY, replayEngine, SLIDE_TICKS, timeSlide, WINDOW_TICKS } from "./slide.js";
+import { batchOf, PLAIN_QUERY, replayEngine, SLIDE_TICKS, timeSlide, watchRasters, WINDOW_TICKS } from "./slide.js";
 import { LAYOUT_NAMES, READINGS, workload } from "./workloads.js";
 
 const variants = {
@@ -19,7 +18,7 @@ const variants = {
 async function timeMovieSlide(rows: Float64Array, k: number): Promise<number> {
   const engine = replayEngine(512, 1);
   const settings = parseSettings(querySettings, { ...PLAIN_QUERY, k, slide: `${SLIDE_TICKS}s`, frames: 16 });
-  const { query } = watchRasters(engine, settings, () => {}, console.error);
+  const query = watchRasters(engine, settings);
   const spans: number[] = [];
   for (let tick = 0; tick < 2.5 * WINDOW_TICKS; tick += SLIDE_TICKS) {
     const from = tick % WINDOW_TICKS;

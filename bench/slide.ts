@@ -1,10 +1,12 @@
+import type { ContinuousQuery } from "../lib/engine/continuous-query.js";
 import { Engine } from "../lib/engine/engine.js";
+import { TileMaker } from "../lib/engine/tile-maker.js";
 import type { Raster } from "../lib/model/frame.js";
 import type { ReadingBatch } from "../lib/model/reading.js";
 import { SECOND } from "../lib/model/units.js";
 import { parseSettings } from "../lib/settings/declare.js";
 import { engineSettings } from "../lib/settings/engine.js";
-import { querySettings } from "../lib/settings/query.js";
+import { type QuerySettings, querySettings } from "../lib/settings/query.js";
 import { median } from "./measure.js";
 
 export const WINDOW_TICKS = 32;
@@ -26,6 +28,12 @@ export function replayEngine(size: number, threads: number, cells = size): Engin
   return new Engine(
     parseSettings(engineSettings, { extent: [0, 0, size, size], size: cells, clock: "replay", lateness: 0, threads }),
   );
+}
+
+/** Has each window made into a raster, which nobody takes. */
+export function watchRasters(engine: Engine, settings: QuerySettings): ContinuousQuery {
+  const maker = new TileMaker(engine.grid, settings, engine.executor);
+  return engine.watch(settings, { run: async (window) => void (await maker.raster(window)), fail: console.error });
 }
 
 export interface SlideJob {

@@ -4,7 +4,9 @@ import { Connection } from "../../lib/distribute/connection.js";
 import { READINGS } from "../../lib/distribute/keys.js";
 import { StreamReader } from "../../lib/distribute/stream-reader.js";
 import { StreamWriter } from "../../lib/distribute/stream-writer.js";
-import { SpatialField } from "../../lib/engine/spatial-field.js";
+import { Engine } from "../../lib/engine/engine.js";
+import { parseSettings } from "../../lib/settings/declare.js";
+import { engineSettings } from "../../lib/settings/engine.js";
 import { printTable } from "../measure.js";
 import { ownCpu, redisCpu, redisFigure, rounded } from "./servers.js";
 
@@ -50,7 +52,7 @@ async function measure(connection: Connection, fleet: Fleet): Promise<StreamCost
   const { redis } = connection;
   await fill(connection, fleet);
   const region = fleet.geographic ? { bounds: "140,37,141,38" } : { extent: "0,0,100000,100000" };
-  const { engine } = new SpatialField({ ...region, threads: 1 });
+  const engine = new Engine(parseSettings(engineSettings, { ...region, threads: 1 }));
   const reader = new StreamReader(connection, { take: (batch) => engine.insert([batch]), reject() {} });
   const delay = monitorEventLoopDelay({ resolution: 1 });
   const [server, cpu, began] = [await redisCpu(redis), ownCpu(), performance.now()];

@@ -49,7 +49,7 @@ export class ContinuousQuery {
 
   constructor(
     private readonly index: GridPaneIndex,
-    readonly settings: WindowSettings,
+    public settings: WindowSettings,
     private readonly live: boolean,
     private readonly afterWindow: () => void,
   ) {

@@ -41,6 +41,8 @@ export interface EngineParts {
   uptime?: () => number;
   /** Input that was waiting for an earlier engine. */
   inlet?: Inlet;
+  /** For how long readings are kept even if no query needs them. */
+  keep?: number;
 }
 
 interface Events {
@@ -82,7 +84,7 @@ export class Engine extends EventEmitter<Events> {
     this.grid = gridFor(settings);
     this.index = new GridPaneIndex(this.grid);
     this.intake = new Intake(this.index, settings.memory ?? defaultMemoryLimit());
-    this.queries = new Queries(this.index, live, uptime, () => this.expire());
+    this.queries = new Queries(this.index, live, uptime, () => this.expire(), parts.keep);
     const works: Works = {
       index: this.index,
       queries: this.queries,
@@ -174,9 +176,9 @@ export class Engine extends EventEmitter<Events> {
     this.emit("reset");
   }
 
-  /** Gives a task each window of a query from now on, and at once the newest live window if that has readings. */
-  watch(settings: WindowSettings, task: WindowTask): ContinuousQuery {
-    const query = this.queries.watch(settings, task, this.keeper.opening);
+  /** Gives a task each window that ends `from` now on, and at once the newest live window if that has readings. */
+  watch(settings: WindowSettings, task: WindowTask, from = this.keeper.opening): ContinuousQuery {
+    const query = this.queries.watch(settings, task, from);
     this.keeper.fit();
     this.repeat(query);
     return query;
@@ -185,6 +187,13 @@ export class Engine extends EventEmitter<Events> {
   /** The query's windows and readings are kept a while, for a task that asks for the same after a deploy. */
   unwatch(query: ContinuousQuery): void {
     this.queries.park(query);
+    this.keeper.tick();
+  }
+
+  /** Ends a query for good. */
+  drop(query: ContinuousQuery): void {
+    this.queries.drop(query);
+    this.keeper.fit();
     this.keeper.tick();
   }
 

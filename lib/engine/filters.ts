@@ -2,7 +2,7 @@ import { type Condition, isTest, replaceTests, type Test } from "../expression/c
 import type { Area } from "../geo/area.js";
 import { placeShape } from "../geo/placement.js";
 import { loadShape } from "../geo/shape-file.js";
-import type { Shape, ShapeSource } from "../geo/shape.js";
+import type { Shape } from "../geo/shape.js";
 import type { Filter } from "../index/filter.js";
 import type { SensorCodes } from "../index/sensor-codes.js";
 import { InputError, SettingError } from "../model/errors.js";
@@ -11,19 +11,14 @@ import type { WindowSettings } from "../settings/query.js";
 
 /** A shape is projected once, and not for each window. */
 const placed = new WeakMap<Shape, WeakMap<Grid, Area>>();
-/** A mask's file is read when its query starts. */
-const files = new Map<string, Shape>();
-
-function shapeOf(source: ShapeSource): Shape {
-  if (typeof source !== "string") return source;
-  if (!files.has(source)) files.set(source, loadShape(source));
-  return files.get(source) as Shape;
-}
+/** A mask's file is read once for each query, when that starts. */
+const loaded = new WeakMap<Test, Shape>();
 
 function areaFor(test: Test & { about: "place" }, grid: Grid): Area {
   try {
     if (!test.shape) throw new InputError("is not set, though a condition names it");
-    const shape = shapeOf(test.shape);
+    const shape = loaded.get(test) ?? loadShape(test.shape);
+    loaded.set(test, shape);
     const areas = placed.get(shape) ?? new WeakMap<Grid, Area>();
     const area = areas.get(grid) ?? placeShape(shape, grid);
     placed.set(shape, areas.set(grid, area));
@@ -53,7 +48,6 @@ export function readingFilter({ where, mask }: WindowSettings, grid: Grid, senso
 /** Which places get an estimate. */
 export function maskFilter({ mask }: WindowSettings, grid: Grid): Filter | undefined {
   if (mask && isTest(mask) && mask.about === "place") {
-    if (typeof mask.shape === "string") files.delete(mask.shape);
     const [a, b] = [areaFor(mask, grid).box, extentOf(grid)];
     const overlap = a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
     if (!overlap) throw new SettingError(mask.region, "lies wholly outside the grid; GeoJSON has longitude first");

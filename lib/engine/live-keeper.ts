@@ -112,7 +112,9 @@ export class LiveKeeper implements Timekeeper {
 
   state(): EngineState {
     const { all, cadences } = this.works.queries;
-    const distinct = new Map(all.map(({ settings }) => [JSON.stringify(settings), { settings }]));
+    // Filters have no say in what is kept, and their polygons may take megabytes.
+    const windows = all.map(({ settings }) => ({ ...settings, mask: undefined, where: undefined }));
+    const distinct = new Map(windows.map((settings) => [JSON.stringify(settings), { settings }]));
     return { queries: [...distinct.values()], cadences: cadences.states(this.time) };
   }
 

@@ -29,6 +29,7 @@ export class Queries {
     private readonly live: boolean,
     private readonly uptime: () => number,
     private readonly afterWindow: () => void,
+    private readonly keep?: number,
   ) {}
 
   get longest(): number {
@@ -45,6 +46,8 @@ export class Queries {
     const key = JSON.stringify(windowsOf(settings));
     const same = [...this.parked.keys()].find((query) => JSON.stringify(query.settings) === key);
     const query = same ?? this.create(settings, time);
+    // The path of a mask may be the same, and its file not.
+    query.settings = windowsOf(settings);
     this.parked.delete(query);
     // The flows may have been stopped for long, and the other tasks are only now starting.
     if (this.active.length === 0) for (const other of this.parked.keys()) this.parked.set(other, this.uptime());
@@ -67,6 +70,14 @@ export class Queries {
       this.drop([...this.parked.keys()].reduce((a, b) => (b.window < a.window ? b : a)));
   }
 
+  drop(query: ContinuousQuery): void {
+    query.assign(undefined);
+    query.clear();
+    this.parked.delete(query);
+    this.active = this.active.filter((other) => other !== query);
+    this.all = this.all.filter((other) => other !== query);
+  }
+
   /** Drops the parked queries whose time is up, or all of them. */
   dropParked(all = false): void {
     if (this.parked.size === 0 || (this.active.length === 0 && !all)) return;
@@ -81,14 +92,14 @@ export class Queries {
   fit(time: number): number {
     for (const query of this.all) query.resize(this.cadences.windowFor(query.settings, time));
     const [longest, ...others] = this.deciding.toSorted((a, b) => b.window - a.window);
-    if (longest) this.index.fitPanes(longest.window, longest.slide, this.live);
+    const kept = Math.max(this.retention, longest?.window ?? 0);
+    if (kept < Infinity) this.index.fitPanes(kept, longest?.slide ?? kept, this.live);
     return (others.at(-1) ?? longest)?.window ?? Infinity;
   }
 
   /** No window that is open, or that could be requested now, reaches back to this time. */
   oldestOpen(time: number): number {
-    if (this.all.length === 0) return this.live ? time - FIRST_RETENTION : -Infinity;
-    let oldest = Infinity;
+    let oldest = time - this.retention;
     for (const query of this.deciding) oldest = Math.min(oldest, Math.min(query.nextEnd, time) - query.window);
     return oldest;
   }
@@ -107,6 +118,12 @@ export class Queries {
     await Promise.all(this.active.map((query) => query.drained()));
   }
 
+  /** For how long readings are kept, whatever the queries need. */
+  private get retention(): number {
+    if (this.all.length > 0) return this.keep ?? 0;
+    return this.live ? (this.keep ?? FIRST_RETENTION) : Infinity;
+  }
+
   private get deciding(): ContinuousQuery[] {
     return this.active.length > 0 ? this.active : this.all;
   }
@@ -116,12 +133,6 @@ export class Queries {
     query.startAt(time);
     this.all = [...this.all, query];
     return query;
-  }
-
-  private drop(query: ContinuousQuery): void {
-    query.clear();
-    this.parked.delete(query);
-    this.all = this.all.filter((other) => other !== query);
   }
 }
 

@@ -71,7 +71,7 @@ export class GridPaneIndex {
   fitPanes(window: number, slide: number, passing = false): void {
     const fitting = slide * 2 ** Math.ceil(Math.log2(window / MAX_PANES_PER_WINDOW / slide));
     const length = Math.max(fitting, slide <= window / 4 ? slide : 0);
-    if (length <= 2 * this.paneLength && this.paneLength <= 2 * length) return;
+    if (this.series.size > 0 && length <= 2 * this.paneLength && this.paneLength <= 2 * length) return;
     this.paneLength = length;
     const move = !passing || this.count <= QUICK_MOVE;
     for (const series of this.series.values()) {

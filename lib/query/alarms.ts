@@ -76,7 +76,7 @@ function change(alarm: Alarm, state: State): AlarmEvent["event"] | undefined {
 export class AlarmBoard {
   private readonly alarms: Map<string, Alarm>;
   /** The time of the last frame. */
-  private time = -Infinity;
+  private time: number;
 
   constructor(
     zones: string[],
@@ -85,6 +85,7 @@ export class AlarmBoard {
   ) {
     const before = new Map(saved);
     this.alarms = new Map(zones.map((zone) => [zone, { ...before.get(zone) }]));
+    this.time = saved[0]?.[1].time ?? -Infinity;
   }
 
   save(): [zone: string, Alarm][] {
@@ -97,9 +98,10 @@ export class AlarmBoard {
 
   /** Takes the statistics of each frame of a result. The movies of a sliding window overlap, and a frame counts once. */
   update(frames: ZoneStatistics[][]): AlarmEvent[] {
-    const fresh = frames.filter(([{ time }]) => time > this.time);
-    const taken = fresh.length > 0 ? fresh : frames;
-    this.time = taken[taken.length - 1][0].time;
+    const [[{ time: last }]] = frames.slice(-1);
+    // A window that is sent again may have more readings. An earlier one begins a new replay.
+    const taken = last < this.time ? frames : frames.filter(([{ time }]) => time > this.time || time === last);
+    this.time = last;
     return taken.flat().flatMap((zone) => advance(this.alarms.get(zone.zone) as Alarm, zone, this.rules) ?? []);
   }
 

@@ -77,7 +77,7 @@ export class Field {
   valueAt(position: Position, { band, sampling }: { band?: string; sampling?: Sampling } = {}): number | null {
     const sample = SAMPLERS[parseSetting("sampling", algebraSettings.sampling, sampling ?? "cell") as Sampling];
     const { lon, lat, x, y } = { ...position } as Record<string, number>;
-    if (!Number.isFinite(lon + lat) && !Number.isFinite(x + y)) {
+    if (!(lon === undefined ? [x, y] : [lon, lat]).every(Number.isFinite)) {
       throw new InputError("a position is { lon, lat } or { x, y }, as numbers");
     }
     if (lon === undefined) return orNull(sample(this.grid, this.cells(band), x, y));

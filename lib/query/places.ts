@@ -4,6 +4,8 @@ import { between, planeOf } from "../geo/placement.js";
 import type { Point } from "../geo/projection.js";
 import { readTextFile } from "../geo/shape-file.js";
 import { crsOf, featuresIn, type Json, listIn, nameOf, parseJson, pointOf } from "../geo/shape.js";
+import { Layouts } from "../ingest/layouts.js";
+import { isAbsent, isObject } from "../ingest/paths.js";
 import { Reader } from "../ingest/reader.js";
 import { explain } from "../ingest/rejects.js";
 import { InputError } from "../model/errors.js";
@@ -173,10 +175,9 @@ function fromGeoJson(root: Json, grid: Grid): { points: Site[]; courses: Course[
 }
 
 async function fromRecords(data: unknown, notation: object): Promise<{ points: Site[]; courses: Course[] }> {
-  const slices = new Reader(parseSettings(readerSettings, { ...notation, ...AS_PLACES })).slices(data, {
-    arrival: 0,
-    topic: "0",
-  });
+  const settings = parseSettings(readerSettings, { ...notation, ...AS_PLACES });
+  const slices = new Reader(settings).slices(data, { arrival: 0, topic: "0" });
+  const layouts = new Layouts(settings);
   const found: [row: number, site: Site][] = [];
   const pause = pacer();
   for (let done: boolean | undefined = false; !done && found.length <= MAX_PROBES; await pause()) {
@@ -190,8 +191,15 @@ async function fromRecords(data: unknown, notation: object): Promise<{ points: S
     }
     for (const reject of slice.value.rejects) {
       const unplaced = ["no-position", "no-header"].includes(reject.code);
-      found.push([reject.row ?? 0, { problem: explain(unplaced ? { ...reject, reason: NO_POSITION } : reject) }]);
+      const problem = explain(unplaced ? { ...reject, reason: NO_POSITION } : reject);
+      found.push([reject.row ?? 0, { ...idIn(reject.source, layouts), problem }]);
     }
   }
   return { points: found.sort((a, b) => a[0] - b[0]).map(([, site]) => site), courses: [] };
+}
+
+/** A point that cannot be read may still say which it is. */
+function idIn(record: unknown, layouts: Layouts): Pick<Site, "id"> {
+  const id = isObject(record) ? layouts.ofObject(Object.keys(record)).id?.(record, undefined) : undefined;
+  return isAbsent(id) || isObject(id) ? {} : { id: String(id) };
 }

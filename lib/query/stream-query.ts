@@ -12,7 +12,8 @@ import { type Plan, type Regions, regionsOf } from "./plan.js";
 /** By the names in the query. One that needs a reading is null in a window without any. */
 export type Aggregates = Record<string, number | null>;
 
-export type Answer = { raster: Raster } | { aggregates: Aggregates };
+/** For the window that has this `end`. */
+export type Answer = { end: number } & ({ raster: Raster } | { aggregates: Aggregates });
 
 /** Reads the regions' files now, so that the text of a query can only name what is already here. */
 export function loadRegions(sources?: RegionSource[]): Regions {
@@ -32,14 +33,15 @@ export function answerer(engine: Engine, plan: Plan): (window: PinnedWindow) => 
   if (!aggregates) {
     const ownGrid = (cell || size) && gridFor({ ...engine.settings, cell, size: size ?? engine.settings.size });
     const maker = new TileMaker(ownGrid || engine.grid, settings, engine.executor);
-    return async (window) => ({ raster: await maker.raster(window) });
+    return async (window) => ({ end: window.end, raster: await maker.raster(window) });
   }
   readingFilter(settings, engine.grid);
   return async (window) => {
     const totals = await engine.executor.run("totals", { snapshot: window.parts[0].snapshot });
     const values = { ...totals, avg: totals.sum / totals.count };
     window.readings = totals.count;
-    return { aggregates: Object.fromEntries(aggregates.map(({ name, what }) => [name, orNull(values[what])])) };
+    const named = aggregates.map(({ name, what }) => [name, orNull(values[what])]);
+    return { end: window.end, aggregates: Object.fromEntries(named) as Aggregates };
   };
 }
 

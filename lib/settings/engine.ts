@@ -51,5 +51,16 @@ export const durableSettings = {
   },
 } satisfies SettingsTable;
 
+/** The settings of a program's index, which may be asked for windows that nothing watches. */
+export const librarySettings = {
+  ...engineSettings,
+  keep: {
+    label: "Keep",
+    help: "How long readings are kept at least, for windows that are asked for but not watched.",
+    type: duration(1, 36_600 * DAY),
+    unset: "the longest watched window; with none, an hour, or all of a replay",
+  },
+} satisfies SettingsTable;
+
 export type DurableSettings = SettingsOf<typeof durableSettings>;
 export type EngineSettings = SettingsOf<typeof engineSettings>;

@@ -36,6 +36,8 @@ export const fieldPilots = defineNode(definition, ({ node, config, settings, sta
   let reader: MessageReader;
   let stopClock: (() => void) | undefined;
   let closed = false;
+  /** Whether a replay has had its last tick, so that further data begins a new one. */
+  let ended = false;
   /** The work in hand, while a message takes more than one turn of the event loop. */
   let queue: Promise<unknown> | undefined;
 
@@ -46,6 +48,7 @@ export const fieldPilots = defineNode(definition, ({ node, config, settings, sta
 
   function start(): void {
     stopClock?.();
+    ended = false;
     const warn = (text: string): void => node.warn(text);
     application = new Application(program, settings, { now: live ? Date.now : undefined, warn });
     reader = new MessageReader(application.inputs, settings.field);
@@ -55,6 +58,7 @@ export const fieldPilots = defineNode(definition, ({ node, config, settings, sta
 
   function* take(message: Message): Generator<void> {
     if (message.reset) return start();
+    if (ended) start();
     const data = dataOf(message);
     const complete = Boolean(message.complete);
     try {
@@ -67,6 +71,7 @@ export const fieldPilots = defineNode(definition, ({ node, config, settings, sta
   function* catchUp(complete: boolean): Generator<void> {
     const before = application.next;
     for (const tick of replay(application, complete)) yield emit(tick);
+    ended = complete && !Number.isNaN(application.next);
     if (!Object.is(before, application.next)) return;
     const { name, time } = application.inputs.slowest();
     const isBehind = time === -Infinity || application.inputs.last - time > 10 * application.fastest;

@@ -89,6 +89,8 @@ export const fieldSensorAdapter = defineNode(definition, (context) => {
       closed = true;
       node.warn("stopped before all its input was read; the rest is dropped");
     }, FINISHING_TIME);
+    // Node-RED delivers a message a turn after it is sent, and drops it if the node has closed by then.
+    await nextTurn();
     await turns.last;
     clearTimeout(giveUp);
   }

@@ -75,7 +75,7 @@ describe("the commands that ask questions", () => {
       table(result).map(({ id, value, distance }) => [id, value, distance]),
       [
         ["'=1+1", "15", "1"],
-        ["", "", ""],
+        ["bad", "", ""],
         ['a;"b"', "100", "0.5"],
         ["far", "", ""],
       ],

@@ -1,4 +1,4 @@
-// Results of the authors' implementation (RPI-WCL/pilots 0.6), their recorded flight, and the paper's own programs.
+// Results of the authors' implementation (RPI-WCL/pilots 0.6), and their recorded flight.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -78,40 +78,5 @@ describe("PILOTS against the authors' implementation", () => {
       assert.deepEqual(seen, [[0], [2]]);
       assert.match(stderr, /vg_fail-ag.txt, line 53: "2012-04-03 14550000-0500" is not a time/);
     });
-  });
-});
-
-describe("the paper's programs, as printed", () => {
-  function figure(name) {
-    const paper = readFileSync(dataPath("..", "seeds", "002_9e8b94a131c3b7c6.txt"), "utf8");
-    return new RegExp(`program ${name};[^\`]*`).exec(paper)[0];
-  }
-
-  it("runs figure 7", async () => {
-    const { stdout } = await pilots(figure("twice"), ["twice-a.txt", "twice-b.txt"]);
-    const theirs = rowsIn(readFileSync(dataPath("pilots", "twicecorrect.out.txt"), "utf8"));
-    assert.deepEqual(
-      rowsIn(stdout),
-      theirs.map(({ time, e }) => ({ time, e })),
-    );
-  });
-
-  it("points at figure 10's stray parenthesis and then at its cut-off end, and runs it once they are mended", async () => {
-    const printed = figure("flightplan");
-    const stray = printed.lastIndexOf(")");
-    const placeOf = (at) =>
-      `line ${printed.slice(0, at).split("\n").length}, column ${at - printed.lastIndexOf("\n", at)}:`;
-    const data = join(scratchFolder(), "flight.txt");
-    const wind = [3000, 6000].map((z) => `0,0,${z}:0-9:${z / 150},${Math.PI / 2}`).join("\n");
-    const own = "#x,y,z\n:0:0,0,4500\n#air_speed,air_angle,ground_speed,ground_angle\n0,0,4500:0:40,0,57,0";
-    writeFileSync(data, `#wind_speed,wind_angle\n${wind}\n${own}`);
-
-    assert.ok((await pilots(printed, [data])).stderr.includes(placeOf(stray)));
-    const half = `${printed.slice(0, stray)} ${printed.slice(stray + 1)}`;
-    assert.ok((await pilots(half, [data])).stderr.includes(`${placeOf(printed.lastIndexOf("nd;"))} expected "end"`));
-    const rows = rowsIn((await pilots(half.replace("\nnd;", "\nend;"), [data])).stdout);
-    assert.equal(rows.length, 10);
-    // 40 knots through the air and 30 across make 50 over the ground.
-    assert.ok(rows.every(({ crab_angle, e }) => Math.abs(crab_angle - Math.asin(0.6)) + Math.abs(e - 7) < 1e-9));
   });
 });

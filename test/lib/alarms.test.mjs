@@ -42,6 +42,14 @@ describe("an alarm", () => {
     it(what, () => assert.equal(eventsOf(values, options), expected));
   }
 
+  it("does not go through a movie again that is sent again after a deploy", () => {
+    const rules = parseSettings(zoneSettings, { threshold: 10 });
+    const movie = [1, 1, 11].map((max, time) => [{ zone: "town", time, max, coverage: 1 }]);
+    const board = new AlarmBoard(["town"], rules);
+    assert.equal(board.update(movie).length, 1);
+    assert.deepEqual(new AlarmBoard(["town"], rules, board.save()).update(movie), []);
+  });
+
   it("is not kept from counting by data that come and go faster than its hold time", () =>
     assert.equal(eventsOf([1, 1, 1, 11, null, 11, null, 11, null], { hold: "2s" }), "enter 5"));
 });

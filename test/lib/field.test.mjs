@@ -136,6 +136,7 @@ describe("a field", () => {
       ],
     );
     assert.throws(() => fields[0].valueAt({ lon: 1, lat: 1 }), /needs x and y/);
+    assert.throws(() => fields[0].valueAt({ x: null, y: null }), /as numbers/);
     assert.throws(() => fields[0].cells("age"), /no band "age"/);
   });
 });

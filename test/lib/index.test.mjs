@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { gridFor } from "../../dist/lib/geo/region.js";
 import { shellList } from "../../dist/lib/index/shell-list.js";
-import { cellsOf, SpatialField } from "../../dist/lib/library.js";
+import { SpatialField } from "../../dist/lib/library.js";
 import { randomFrom, testEngine, valuesOf } from "../support/engine.mjs";
 
 describe("the shell list", () => {
@@ -112,16 +112,5 @@ describe("the index", () => {
       const rows = new Float64Array(new Uint8Array(sensors.rows).buffer);
       sensors.ids.forEach((id, i) => assert.equal(id, `${rows[4 * i + 3]}-${Math.round(rows[4 * i] * 30)}`));
     }
-  });
-});
-
-describe("the library", () => {
-  it("maps readings on threads", async () => {
-    const field = new SpatialField({ extent: [0, 0, 3, 1], cell: 1, clock: "replay" });
-    const time = new Date("2024-05-01T12:00:00Z");
-    field.insert([0.5, 2.5].map((x) => ({ time: time.getTime(), x, y: 0.5, value: 2 * x })));
-    const frame = await field.raster({ window: "1min" }, time);
-    await field.close();
-    assert.deepEqual([...cellsOf(frame.bands.value)], [1, 3, 5]);
   });
 });

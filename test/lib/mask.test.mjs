@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { projectionOf } from "../../dist/lib/geo/crs.js";
 import { bruteForce, usableReadings } from "../support/brute-force.mjs";
+import { scratchFolder } from "../support/cli.mjs";
 import { assertCells, randomFrom, testEngine, valuesOf } from "../support/engine.mjs";
 import { box, polygon, star, within } from "../support/shapes.mjs";
 
@@ -104,6 +107,24 @@ describe("masks and conditions", () => {
       assert.ok(values.includes(5) && values.includes(NaN));
     });
   }
+
+  it("read a mask's file anew for each query, and keep its polygons out of what is logged", async () => {
+    const mask = join(scratchFolder(), "mask.geojson");
+    const field = testEngine({ extent: "0,0,2,1", cell: 1 }, { start: 1000 });
+    field.insert([0.5, 1.5].map((x) => ({ time: 1000, x, y: 0.5, value: x })));
+    const query = { window: "1min", slide: "1s", mask, where: "INSIDE(@mask)" };
+    const watchOn = (west) => (
+      writeFileSync(mask, JSON.stringify(polygon(box(west, 0, west + 1, 1)))),
+      field.watch(query)
+    );
+    const [left, right] = [watchOn(0), watchOn(1)];
+    field.setTime(4000);
+    await field.drained();
+    assertCells(valuesOf(left.rasters.at(-1)), [0.5, NaN]);
+    assertCells(valuesOf(right.rasters.at(-1)), [NaN, 1.5]);
+    assert.doesNotMatch(JSON.stringify(field.engine.state()), /mask|where/);
+    await field.close();
+  });
 
   it("name what is wrong with them", async () => {
     const field = testEngine({ bounds: [13, 52, 14, 53], clock: "replay" });

@@ -22,6 +22,33 @@ describe("the PILOTS language", () => {
     for (const text of [paper, later]) assert.deepEqual(run(text, ab([1, 5])), [{ time: 0, e: Math.PI / 2, f: 4 }]);
   });
 
+  describe("a flight plan with the paper's spelling, and with the two misprints of its figure 10", () => {
+    const misprinted = `program plan;
+inputs
+  vw, aw: (x, y, z, t) using euclidean(x, y), closest(t), interpolate(z, 3);
+  va, aa, vg: (x, y, z, t) using euclidean(x, y), closest(t);
+outputs
+  crab: arcsin(vw * sin(aw - aa) / sqrt(va^2 + 2 * va * vw * cos(aw - aa) + vw^2)) at every 1 sec;
+errors
+  e: vg - sqrt(va^2 + 2 * va * vw * cos(aw - aa) + vw^2)) at every 1 sec;
+nd;`;
+    const halfMended = misprinted.replace(/\)\)(?= at every 1 sec;\nnd)/, ")");
+
+    it("is refused at the stray parenthesis, and then at the cut-off end", () => {
+      assert.throws(() => compileProgram(misprinted), /line 8, column 57: expected .*, but found "\)"/);
+      assert.throws(() => compileProgram(halfMended), /line 9, column 1: expected "end", but found "nd"/);
+    });
+
+    it("runs once they are mended", () => {
+      const wind = [3000, 6000].map((z) => `0,0,${z}:0-9:${z / 150},${Math.PI / 2}`).join("\n");
+      const streams = [`#vw,aw\n${wind}`, "#x,y,z\n:0:0,0,4500", "#va,aa,vg\n0,0,4500:0:40,0,57"];
+      const rows = run(halfMended.replace("\nnd;", "\nend;"), streams);
+      assert.equal(rows.length, 10);
+      // 40 knots through the air and 30 across make 50 over the ground.
+      assert.ok(rows.every(({ crab, e }) => Math.abs(crab - Math.asin(0.6)) + Math.abs(e - 7) < 1e-9));
+    });
+  });
+
   it("gives each output and error its own rate, and the fastest to those without", () => {
     const text = program("outputs a at every 1.5 sec; b at every 500000 usec; errors e: a at every 1 sec; f: b;");
     const names = run(text, ab([1, 1], [1, 1], [1, 1], [1, 1])).map((row) => Object.keys(row).slice(1).join(""));

@@ -44,6 +44,19 @@ describe("a flow's index", () => {
     assert.equal((await mapNow(flow)).readings, 0);
   });
 
+  it("keeps a message that is on its way to the adapter when a deploy stops that", async () => {
+    const flow = await loadFlow(flowWith());
+    const adapter = flow.node("adapter");
+    const { close } = adapter;
+    // This is how Node-RED's router delivers.
+    adapter.close = (removed) => {
+      setImmediate(() => adapter.receive({ payload: many(3) }));
+      return close.call(adapter, removed);
+    };
+    await deploy(flow);
+    assert.equal((await mapNow(flow)).readings, 3);
+  });
+
   it("keeps learned positions through a deploy and a reset, unless the table has been edited since", async () => {
     const flow = await loadFlow(flowWith({ adapter: { positions: "id,x,y\na,1,1\nb,1,1" } }));
     flow.send("adapter", { positions: { a: { x: 5, y: 1 }, b: { x: 5, y: 2 } } });

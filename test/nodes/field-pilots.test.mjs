@@ -44,6 +44,12 @@ describe("field-pilots", () => {
     await flow.shows(/no data for a and b/);
   });
 
+  it("begins a new replay with the data that comes after the end of one", async () => {
+    const flow = await load(DOUBLE, { clock: "replay" });
+    flow.give(...[2, 3].map((b) => ({ payload: `#a,b\n:0:1,${b}\n:1:1,${b}`, complete: true })));
+    assert.deepEqual(await flow.payloads("errors", 4), [{ e: 0 }, { e: 0 }, { e: 1 }, { e: 1 }]);
+  });
+
   it("replays one whole stream after another, and sends only changes of mode", async () => {
     const modes = 'modes m0: e == 0 "Fine"; m1: e != 0 "Off" estimate a = b / 2; end';
     const flow = await load(DOUBLE.replace("end", modes), { clock: "replay" });

@@ -2,12 +2,11 @@ import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DurableIndex } from "../../dist/lib/engine/durable-index.js";
-import { watchRasters } from "../../dist/lib/engine/spatial-field.js";
 import { toBatches } from "../../dist/lib/model/reading.js";
 import { parseSettings } from "../../dist/lib/settings/declare.js";
 import { durableSettings } from "../../dist/lib/settings/engine.js";
 import { querySettings } from "../../dist/lib/settings/query.js";
-import { inline } from "./engine.mjs";
+import { inline, watchRasters } from "./engine.mjs";
 
 /** An index in a temporary folder that is deployed and restarted as in Node-RED, on clocks that the test moves. */
 export class Site {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Engine } from "../../dist/lib/engine/engine.js";
-import { watchRasters } from "../../dist/lib/engine/spatial-field.js";
+import { TileMaker } from "../../dist/lib/engine/tile-maker.js";
 import { jobs } from "../../dist/lib/execute/jobs.js";
 import { cellsOf } from "../../dist/lib/model/frame.js";
 import { toBatches } from "../../dist/lib/model/reading.js";
@@ -10,6 +10,13 @@ import { querySettings } from "../../dist/lib/settings/query.js";
 
 /** Does the work orders on the calling thread, which spares hundreds of small tests a pool each. */
 export const inline = { run: async (job, order) => jobs[job](order), close: async () => {} };
+
+/** Watches as a node does: `stop` parks the query, for the next that asks for the same windows. */
+export function watchRasters(engine, settings, onRaster, fail) {
+  const maker = new TileMaker(engine.grid, settings, engine.executor);
+  const query = engine.watch(settings, { run: async (window) => onRaster(await maker.raster(window)), fail });
+  return { query, stop: () => engine.unwatch(query) };
+}
 
 /** An engine whose wall clock the test moves. Pass `executor: undefined` for real threads. */
 export function testEngine(options, { start = 0, ...parts } = {}) {
