@@ -56,5 +56,7 @@ export default defineConfig(
       "max-lines": ["error", 400],
     },
   },
+  // Node-RED makes its nodes synchronously, so what they load on first use cannot wait for an import().
+  { files: ["nodes/**"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   oneWayImports,
 );

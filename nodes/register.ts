@@ -1,33 +1,15 @@
 import type { NodeAPI } from "node-red";
-import { simulatorNode } from "./field-simulator/node.js";
-import { fieldIndex } from "./field-index/node.js";
-import { fieldSensorAdapter } from "./field-sensor-adapter/node.js";
-import { fieldInterpolator } from "./field-interpolator/node.js";
-import { fieldGridUnion } from "./field-grid-union/node.js";
-import { fieldRasterWriter } from "./field-raster-writer/node.js";
-import { uiFieldMap } from "./ui-field-map/node.js";
-import { fieldValidate } from "./field-validate/node.js";
-import { fieldQuery } from "./field-query/node.js";
-import { fieldProbe } from "./field-probe/node.js";
-import { fieldZones } from "./field-zones/node.js";
-import { fieldAlgebra } from "./field-algebra/node.js";
-import { fieldPilots } from "./field-pilots/node.js";
-import type { Registration } from "./shared/runtime.js";
+import { definitions } from "./definitions.js";
+import { Shelf } from "./field-index/shelf.js";
+import { followDeploys } from "./shared/deploys.js";
+import { registerNode } from "./shared/runtime.js";
 
-const nodes: Registration[] = [
-  simulatorNode,
-  fieldIndex,
-  fieldSensorAdapter,
-  fieldInterpolator,
-  fieldGridUnion,
-  fieldRasterWriter,
-  uiFieldMap,
-  fieldValidate,
-  fieldQuery,
-  fieldProbe,
-  fieldZones,
-  fieldAlgebra,
-  fieldPilots,
-];
-
-export = (RED: NodeAPI): void => nodes.forEach((register) => register(RED));
+export = (RED: NodeAPI): void => {
+  followDeploys(RED);
+  // The shelf also deletes the files of an index that is removed without having run.
+  Shelf.for(RED);
+  for (const definition of definitions) {
+    // A node's code, and the libraries behind it, are loaded when a flow first uses it.
+    registerNode(RED, definition, (context) => require(`./${definition.type}/node.js`).start(context));
+  }
+};

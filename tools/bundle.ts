@@ -1,11 +1,12 @@
-// Builds what the Node-RED editor loads: dist/nodes/register.html with its icons, and resources/editor-*.js.
+// Builds what browsers load: dist/nodes/register.html with its icons, and resources/.
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { definitions } from "../nodes/definitions.js";
-import { bundleWidget } from "./bundle-widget.js";
+import { outlinePath } from "../nodes/ui-field-map/outline-tiles.js";
 import { formOf } from "./form-html.js";
 import { helpPageOf } from "./help-html.js";
+import { writeOutlines } from "./outlines.js";
 
 const root = join(__dirname, "../..");
 const resources = join(root, "resources");
@@ -23,21 +24,28 @@ const common: BuildOptions = {
   minify: true,
   target: "es2022",
   plugins: [withoutLocales],
+  loader: { ".css": "text" },
+  // Leaflet's default build sets window.L, which something else on the page may own.
+  alias: { leaflet: "leaflet/dist/leaflet-src.esm.js", "leaflet/dist/leaflet.css": "leaflet/dist/leaflet.css" },
 };
 
-async function bundle(): Promise<void> {
+/** The forms, the help and the code that registers them, and the forms' heavy parts as files of their own. */
+async function bundleEditor(): Promise<void> {
   const enrichments = definitions
     .map(({ type }) => ({ in: `nodes/${type}/editor/enrich.ts`, out: `editor-${type}`, type }))
     .filter((entry) => existsSync(join(root, entry.in)));
-  const urls = enrichments.map(({ type, out }) => [type, `resources/${packageName}/${out}.js`]);
+  const registrations = definitions.map(({ type }) => {
+    const url = enrichments.some((entry) => entry.type === type) ? `"resources/${packageName}/editor-${type}.js"` : "";
+    return `registerType(require("./${type}/definition.ts").definition, ${url});`;
+  });
+  const entry = ['import { registerType } from "./shared/editor/register.ts";', ...registrations].join("\n");
 
   mkdirSync(resources, { recursive: true });
   for (const file of readdirSync(resources)) if (file.startsWith("editor-")) rmSync(join(resources, file));
   const [main] = await Promise.all([
     build({
       ...common,
-      entryPoints: ["nodes/shared/editor/main.ts"],
-      define: { ENRICHMENTS: JSON.stringify(Object.fromEntries(urls)) },
+      stdin: { contents: entry, resolveDir: join(root, "nodes") },
       write: false,
     }),
     build({
@@ -45,11 +53,6 @@ async function bundle(): Promise<void> {
       entryPoints: Object.fromEntries(enrichments.map((entry) => [entry.out, entry.in])),
       format: "esm",
       splitting: true,
-      loader: { ".css": "text" },
-      alias: {
-        leaflet: "leaflet/dist/leaflet-src.esm.js",
-        "leaflet/dist/leaflet.css": "leaflet/dist/leaflet.css",
-      },
       // Beside the widget, whose code finds the outlines from its own address.
       outdir: resources,
       chunkNames: "editor-[hash]",
@@ -74,5 +77,13 @@ async function bundle(): Promise<void> {
   }
 }
 
-void bundle();
+/** What Dashboard loads: the module that package.json names, and the outlines beside it. */
+async function bundleWidget(): Promise<void> {
+  const outfile = join(resources, "ui-field-map.js");
+  await build({ ...common, entryPoints: ["nodes/ui-field-map/widget/main.ts"], format: "esm", outfile });
+  // The world tile is written last, so it stands for them all.
+  if (!existsSync(join(resources, outlinePath(0, 0, 0)))) await writeOutlines(resources);
+}
+
+void bundleEditor();
 void bundleWidget();

@@ -5,7 +5,7 @@ import { choicesOf, defaultOf, escape, inline } from "./setting-text.js";
 
 /** Properties that Node-RED itself keeps on a node. */
 const RESERVED =
-  /^([a-jl-z]|id|type|name|wires|icon|info|inputs|outputs|status|changed|dirty|valid|selected|moved|resize|users|credentials)$/;
+  /^([a-jl-z]|id|type|name|wires|icon|info|inputs|outputs|inputLabels|outputLabels|validationErrors|status|changed|dirty|valid|selected|moved|resize|users|credentials)$/;
 
 const capitalised = (word: string): string => word[0].toUpperCase() + word.slice(1);
 

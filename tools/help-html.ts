@@ -4,13 +4,13 @@ import { defaultOf, escape, helpOf, inline } from "./setting-text.js";
 
 type Property = [name: string, type: string, markdown: string];
 
-/** Node-RED's `: name (type) : text`, or a bullet of the same shape whose name is code. Indented lines go on. */
-const PROPERTY = /^(?::|-(?= `)) (.+?) \((.+?)\) ?: (.*(?:\n +\S.*)*)\n*/;
+/** Node-RED's `: name (type) : text`. Indented lines go on, and `_name_` is optional. */
+const PROPERTY = /^: (.+?) \((.+?)\) : (.*(?:\n +\S.*)*)\n*/;
 
 function listOf(properties: Property[]): string {
   const entries = properties.map(([name, type, markdown]) => {
     const optional = name.startsWith("_") ? ' class="optional"' : "";
-    const term = `${escape(name.replace(/^_|_$|`/g, ""))} <span class="property-type">${escape(type)}</span>`;
+    const term = `${escape(name.replace(/^_|_$/g, ""))} <span class="property-type">${escape(type)}</span>`;
     return `<dt${optional}>${term}</dt><dd>${inline(markdown)}</dd>`;
   });
   return `<dl class="message-properties">${entries.join("\n")}</dl>`;

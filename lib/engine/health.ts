@@ -29,8 +29,3 @@ export function defaultMemoryLimit(): number {
   const machine = Math.min(totalmem(), process.constrainedMemory() || Infinity);
   return Math.floor(Math.min(machine / 4, getHeapStatistics().heap_size_limit / 2));
 }
-
-export function formatBytes(bytes: number): string {
-  const power = bytes >= 1000 * 2 ** 20 ? 3 : bytes >= 1000 * 2 ** 10 ? 2 : 1;
-  return `${Number((bytes / 1024 ** power).toPrecision(3))} ${" kMG"[power]}B`;
-}

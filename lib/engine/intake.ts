@@ -5,8 +5,7 @@ import { ANONYMOUS } from "../index/rows.js";
 import type { Series } from "../index/series.js";
 import { extentOf, longerSide } from "../model/grid.js";
 import { readingAt, type ReadingBatch, type Reject } from "../model/reading.js";
-import { formatTime } from "../model/units.js";
-import { formatBytes } from "./health.js";
+import { formatBytes, formatTime } from "../model/units.js";
 import type { ReplayClock } from "./replay-clock.js";
 
 /** The largest Float32, which is what a raster's cell holds. */

@@ -47,6 +47,12 @@ export function formatLength(metres: number): string {
   return metres >= 1000 ? `${Number((metres / 1000).toPrecision(4))}km` : `${Number(metres.toPrecision(3))}m`;
 }
 
+/** In powers of 1024, as the `memory` setting is read. */
+export function formatBytes(bytes: number): string {
+  const power = bytes >= 1000 * 2 ** 20 ? 3 : bytes >= 1000 * 2 ** 10 ? 2 : 1;
+  return `${Number((bytes / 1024 ** power).toPrecision(3))} ${" kMG"[power]}B`;
+}
+
 /** ISO 8601 in UTC, without a zero fraction. */
 export function formatTime(time: number): string {
   return new Date(time).toISOString().replace(".000Z", "Z");

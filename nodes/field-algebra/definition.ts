@@ -1,8 +1,6 @@
-import { TextError } from "../../lib/expression/tree.js";
-import { SettingError } from "../../lib/model/errors.js";
 import { parseFormula } from "../../lib/query/formula.js";
 import { algebraSettings } from "../../lib/settings/algebra.js";
-import type { NodeDefinition } from "../shared/definition.js";
+import { type NodeDefinition, parsedAs } from "../shared/definition.js";
 
 export const definition: NodeDefinition<typeof algebraSettings> = {
   type: "field-algebra",
@@ -11,10 +9,6 @@ export const definition: NodeDefinition<typeof algebraSettings> = {
   outputs: ["frames or movies"],
   settings: algebraSettings,
   check({ expression, grid }) {
-    try {
-      parseFormula(expression, grid);
-    } catch (error) {
-      throw error instanceof TextError ? new SettingError("expression", error.message) : error;
-    }
+    parsedAs("expression", () => parseFormula(expression, grid));
   },
 };

@@ -7,12 +7,12 @@ import { fieldName, parseFormula } from "../../lib/query/formula.js";
 import { Inflow } from "../../lib/query/inflow.js";
 import { Matcher } from "../../lib/query/matcher.js";
 import { aside } from "../../lib/query/side-thread.js";
-import { defineNode, type Message, type Send } from "../shared/runtime.js";
-import { definition } from "./definition.js";
+import type { Message, Send, Start } from "../shared/runtime.js";
+import { waiting } from "../shared/status.js";
+import { checkRoomFor } from "../shared/topics.js";
+import type { definition } from "./definition.js";
 
-const MAX_TOPICS = 100;
-
-export const fieldAlgebra = defineNode(definition, ({ node, settings, status, fail }) => {
+export const start: Start<typeof definition> = ({ node, settings, status, fail }) => {
   const formula = parseFormula(settings.expression, settings.grid);
   const { fields } = formula;
   /** `value` alone stands for whatever comes, and then each topic is a stream of its own. */
@@ -21,8 +21,7 @@ export const fieldAlgebra = defineNode(definition, ({ node, settings, status, fa
   const inflow = new Inflow();
 
   function matcherFor(stream: string): Matcher<Message> {
-    if (!matchers.has(stream) && matchers.size >= MAX_TOPICS)
-      throw new InputError(`over the limit of ${MAX_TOPICS} topics`);
+    checkRoomFor(stream, matchers);
     const overflow = ({ end }: Raster, lacking: number): void =>
       fail(
         new InputError(
@@ -45,12 +44,11 @@ export const fieldAlgebra = defineNode(definition, ({ node, settings, status, fa
     }
     const matcher = matcherFor(anyField ? (names[0] ?? "") : "");
     const matches = matcher.add(field, raster, message);
-    if (matches.length === 0 && matcher.lacking >= 0)
-      status({ fill: "grey", shape: "ring", text: `waiting for ${fields[matcher.lacking]}` });
+    if (matches.length === 0 && matcher.lacking >= 0) status(waiting(`waiting for ${fields[matcher.lacking]}`));
 
     for (const { raster: lead, tag, moments: rows } of matches) {
       if (lead.kind === "frame" && lacksPrevious(formula, rows[0])) {
-        status({ fill: "grey", shape: "ring", text: "waiting for a second frame" });
+        status(waiting("waiting for a second frame"));
         continue;
       }
       const topic = settings.result ?? ((anyField && names[0]) || node.name || "result");
@@ -65,7 +63,7 @@ export const fieldAlgebra = defineNode(definition, ({ node, settings, status, fa
     }
   }
 
-  status({ fill: "grey", shape: "ring", text: `waiting for ${anyField ? "a map" : listOf(fields, "and")}` });
+  status(waiting(`waiting for ${anyField ? "a map" : listOf(fields, "and")}`));
   return {
     input(message, send) {
       if (message.reset) return matchers.clear();
@@ -73,4 +71,4 @@ export const fieldAlgebra = defineNode(definition, ({ node, settings, status, fa
     },
     close: () => inflow.close(),
   };
-});
+};

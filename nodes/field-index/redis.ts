@@ -6,7 +6,6 @@ import type { NodeContext } from "../shared/runtime.js";
 
 /** Opens an index with Redis, and logs each new problem. */
 export function linkToRedis(node: Node, url: URL, index: DurableIndex, settings: DurableSettings): Link.RedisLink {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- one machine loads none of it
   const { RedisLink } = require("../../lib/distribute/link.js") as typeof Link;
   return new RedisLink(url, index, settings).on("change", ({ problem, text }) => {
     if (problem) node.warn(problem);

@@ -1,23 +1,17 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { TextError } from "../../lib/expression/tree.js";
-import { SettingError } from "../../lib/model/errors.js";
+import { InputError } from "../../lib/model/errors.js";
 import { Application, type Tick } from "../../lib/pilots/application.js";
 import { replay, runLive } from "../../lib/pilots/clocks.js";
 import { type DataMessage, MessageReader } from "../../lib/pilots/messages.js";
-import { compileProgram, type Program } from "../../lib/pilots/program.js";
-import { defineNode, type Message } from "../shared/runtime.js";
-import { definition } from "./definition.js";
+import { compileProgram } from "../../lib/pilots/program.js";
+import { parsedAs } from "../shared/definition.js";
+import type { Message, Start } from "../shared/runtime.js";
+import { waiting } from "../shared/status.js";
+import { OVERLOADED, Turns } from "../shared/turns.js";
+import type { definition } from "./definition.js";
 import { messagesOf, statusOf } from "./results.js";
 
 const SLICE_MS = 4;
-
-function programIn(text: string): Program {
-  try {
-    return compileProgram(text);
-  } catch (error) {
-    throw error instanceof TextError ? new SettingError("program", error.message) : error;
-  }
-}
 
 /** `tcp in` names its connection in `_session`, and a sequence has `parts`. */
 function dataOf(message: Message): DataMessage & { more: boolean } {
@@ -28,37 +22,37 @@ function dataOf(message: Message): DataMessage & { more: boolean } {
   return { payload, topic, timestamp, retain, source: id?.toString(), last, more: Boolean(parts) && !last };
 }
 
-export const fieldPilots = defineNode(definition, ({ node, config, settings, status }) => {
+export const start: Start<typeof definition> = ({ node, config, settings, status }) => {
   // The setting is trimmed, which would change the lines' numbers.
-  const program = programIn(typeof config.program === "string" ? config.program : settings.program);
+  const source = typeof config.program === "string" ? config.program : settings.program;
+  const program = parsedAs("program", () => compileProgram(source));
   const live = settings.clock === "live";
+  const turns = new Turns();
   let application: Application;
   let reader: MessageReader;
   let stopClock: (() => void) | undefined;
   let closed = false;
   /** Whether a replay has had its last tick, so that further data begins a new one. */
   let ended = false;
-  /** The work in hand, while a message takes more than one turn of the event loop. */
-  let queue: Promise<unknown> | undefined;
 
   function emit(tick: Tick): void {
     node.send(messagesOf(program, tick, settings.wire));
     status(() => statusOf(program, tick));
   }
 
-  function start(): void {
+  function begin(): void {
     stopClock?.();
     ended = false;
     const warn = (text: string): void => node.warn(text);
     application = new Application(program, settings, { now: live ? Date.now : undefined, warn });
     reader = new MessageReader(application.inputs, settings.field);
     if (live) stopClock = runLive(application, settings.lateness, emit);
-    status({ fill: "grey", shape: "ring", text: "waiting for data" });
+    status(waiting("waiting for data"));
   }
 
   function* take(message: Message): Generator<void> {
-    if (message.reset) return start();
-    if (ended) start();
+    if (message.reset) return begin();
+    if (ended) begin();
     const data = dataOf(message);
     const complete = Boolean(message.complete);
     try {
@@ -86,20 +80,15 @@ export const fieldPilots = defineNode(definition, ({ node, config, settings, sta
     return nextTurn().then(() => run(steps));
   }
 
-  start();
+  begin();
   return {
     input(message) {
-      const work = queue ? queue.then(() => run(take(message))) : run(take(message));
-      if (!work) return undefined;
-      const settled: Promise<unknown> = work
-        .catch(() => undefined)
-        .then(() => queue === settled && (queue = undefined));
-      queue = settled;
-      return work;
+      if (turns.full && !message.reset && !message.complete) throw new InputError(OVERLOADED);
+      return turns.take(message.payload, () => run(take(message)));
     },
     close() {
       closed = true;
       stopClock?.();
     },
   };
-});
+};

@@ -6,10 +6,11 @@ import { Inflow, isRasterLike } from "../../lib/query/inflow.js";
 import { loadPoints, type Places, readPlaces } from "../../lib/query/places.js";
 import { checkRows, type Estimates, Prober, probesOf, routesOf, sampleFrame } from "../../lib/query/probe.js";
 import { engineOf } from "../field-index/lookup.js";
-import { defineNode, type Message } from "../shared/runtime.js";
-import { definition } from "./definition.js";
+import type { Message, Start } from "../shared/runtime.js";
+import { waiting } from "../shared/status.js";
+import type { definition } from "./definition.js";
 
-export const fieldProbe = defineNode(definition, (context) => {
+export const start: Start<typeof definition> = (context) => {
   const { node, config, settings, status, fail } = context;
   const points = settings.points && loadPoints(settings.points);
   const engine = config.index ? engineOf(context) : undefined;
@@ -61,7 +62,7 @@ export const fieldProbe = defineNode(definition, (context) => {
     },
     fail,
   });
-  status({ fill: "grey", shape: "ring", text: points ? "waiting" : "waiting for points" });
+  status(waiting(points ? "waiting" : "waiting for points"));
   if (engine && points) placesOf(undefined, engine.grid).catch(fail);
 
   return {
@@ -83,4 +84,4 @@ export const fieldProbe = defineNode(definition, (context) => {
       return inflow.close();
     },
   };
-});
+};

@@ -1,8 +1,6 @@
-import { TextError } from "../../lib/expression/tree.js";
-import { SettingError } from "../../lib/model/errors.js";
 import { planQuery, regionsOf } from "../../lib/query/plan.js";
 import { streamQuerySettings } from "../../lib/settings/stream-query.js";
-import type { NodeDefinition } from "../shared/definition.js";
+import { type NodeDefinition, parsedAs } from "../shared/definition.js";
 
 export const definition: NodeDefinition<typeof streamQuerySettings> = {
   type: "field-query",
@@ -12,10 +10,6 @@ export const definition: NodeDefinition<typeof streamQuerySettings> = {
   outputs: ["frames, movies or aggregates"],
   settings: streamQuerySettings,
   check({ query, regions }) {
-    try {
-      if (query) planQuery(query, regionsOf(regions));
-    } catch (error) {
-      throw error instanceof TextError ? new SettingError("query", error.message) : error;
-    }
+    if (query) parsedAs("query", () => planQuery(query, regionsOf(regions)));
   },
 };

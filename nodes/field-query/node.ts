@@ -4,12 +4,13 @@ import { InputError } from "../../lib/model/errors.js";
 import { formatDuration } from "../../lib/model/units.js";
 import { planQuery } from "../../lib/query/plan.js";
 import { answerer, loadRegions } from "../../lib/query/stream-query.js";
-import { type Changes, deploys, touchesDownstream } from "../field-index/deploys.js";
+import { afterPartialDeploys, touchesDownstream } from "../shared/deploys.js";
 import { engineOf } from "../field-index/lookup.js";
-import { defineNode, type Message } from "../shared/runtime.js";
-import { definition } from "./definition.js";
+import type { Message, Start } from "../shared/runtime.js";
+import { waiting, windowStatus } from "../shared/status.js";
+import type { definition } from "./definition.js";
 
-export const fieldQuery = defineNode(definition, (context) => {
+export const start: Start<typeof definition> = (context) => {
   const { RED, node, settings, status, fail } = context;
   const engine = engineOf(context);
   const regions = loadRegions(settings.regions);
@@ -17,25 +18,23 @@ export const fieldQuery = defineNode(definition, (context) => {
 
   /** A query that is at fault throws, and leaves the one before it running. */
   function replace(text: string | undefined): void {
-    const next = text === undefined ? undefined : start(text);
+    const next = text === undefined ? undefined : watch(text);
     if (current) engine.unwatch(current);
     current = next;
-    const waiting = next ? `waiting: a result every ${formatDuration(next.slide)}` : "waiting for a query";
-    status({ fill: "grey", shape: "ring", text: waiting });
+    status(waiting(next ? `waiting: a result every ${formatDuration(next.slide)}` : "waiting for a query"));
   }
 
-  function start(text: string): ContinuousQuery {
+  function watch(text: string): ContinuousQuery {
     const plan = planQuery(text, regions);
     const answer = answerer(engine, plan);
     const query: ContinuousQuery = engine.watch(plan.settings, {
       async run(window) {
+        const began = performance.now();
         const result = await answer(window);
         if (query !== current) return;
         const payload = "raster" in result ? result.raster : result.aggregates;
         node.send({ topic: plan.name ?? (node.name || window.sensorType), payload, time: window.end } as Message);
-        const skipped = query.skipped > 0 ? `, ${query.skipped} skipped` : "";
-        const text = `${window.readings.toLocaleString("en")} readings in ${formatDuration(query.window)}${skipped}`;
-        status({ fill: window.readings > 0 && !skipped ? "green" : "yellow", shape: "dot", text });
+        status(windowStatus(query, window.readings, performance.now() - began));
         if (window.refresh === undefined) await roomToWrite();
       },
       fail,
@@ -44,10 +43,7 @@ export const fieldQuery = defineNode(definition, (context) => {
   }
 
   replace(settings.query);
-  const deployed = (type: string, changes?: Changes): void => {
-    if (current && type !== "full" && changes && touchesDownstream(RED, node.id, changes)) engine.repeat(current);
-  };
-  deploys.on("started", deployed);
+  afterPartialDeploys(node, (changes) => current && touchesDownstream(RED, node.id, changes) && engine.repeat(current));
   return {
     input({ query, payload, reset, progress }) {
       const text = query ?? (typeof payload === "string" && /^\s*select\b/i.test(payload) ? payload : undefined);
@@ -56,9 +52,6 @@ export const fieldQuery = defineNode(definition, (context) => {
       else if (text !== undefined) throw new InputError("msg.query must be the text of a query");
       else if (current && progress !== true) engine.request(current);
     },
-    close() {
-      deploys.off("started", deployed);
-      replace(undefined);
-    },
+    close: () => replace(undefined),
   };
-});
+};

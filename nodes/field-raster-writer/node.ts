@@ -4,10 +4,11 @@ import { type RasterFile, RasterWriter } from "../../lib/formats/writer.js";
 import { InputError } from "../../lib/model/errors.js";
 import { asRaster, type Raster } from "../../lib/model/frame.js";
 import { formatTime } from "../../lib/model/units.js";
-import { defineNode, type Message } from "../shared/runtime.js";
-import { definition } from "./definition.js";
+import type { Message, Start } from "../shared/runtime.js";
+import { counted, waiting } from "../shared/status.js";
+import type { definition } from "./definition.js";
 
-export const fieldRasterWriter = defineNode(definition, ({ RED, settings, status }) => {
+export const start: Start<typeof definition> = ({ RED, settings, status }) => {
   // A relative folder starts where the core file nodes' paths do.
   const { fileWorkingDirectory = "" } = RED.settings as { fileWorkingDirectory?: string };
   const writer = new RasterWriter({ ...settings, out: settings.out && resolve(fileWorkingDirectory, settings.out) });
@@ -29,14 +30,14 @@ export const fieldRasterWriter = defineNode(definition, ({ RED, settings, status
 
   function report(files: RasterFile[]): void {
     const kilobytes = Math.ceil(files.reduce((sum, { bytes }) => sum + bytes.length, 0) / 1000);
-    const { waiting, lost } = backlog;
-    const facts = [files.length > 1 ? `${files.length} files` : files[0].name, `${kilobytes.toLocaleString("en")} kB`];
-    if (waiting > 0) facts.push(`${waiting} waiting`);
+    const { lost } = backlog;
+    const facts = [files.length > 1 ? `${files.length} files` : files[0].name, `${counted(kilobytes)} kB`];
+    if (backlog.waiting > 0) facts.push(`${backlog.waiting} waiting`);
     if (lost > 0) facts.push(`${lost} skipped`);
     status({ fill: lost > 0 ? "yellow" : "green", shape: "dot", text: facts.join(", ") });
   }
 
-  status({ fill: "grey", shape: "ring", text: "waiting for a map" });
+  status(waiting("waiting for a map"));
   return {
     input(message, send) {
       const raster = asRaster(message.payload);
@@ -50,7 +51,7 @@ export const fieldRasterWriter = defineNode(definition, ({ RED, settings, status
     },
     close: () => backlog.close(),
   };
-});
+};
 
 /** Throws when two queries that feed one writer have written the same file, since one of their maps is then lost. */
 function nameChecker(): (path: string | undefined, raster: Raster) => void {

@@ -1,9 +1,10 @@
 import type { NodeStatus } from "node-red";
 import type { LogHealth } from "../../lib/engine/durable-index.js";
-import { formatBytes, type Health } from "../../lib/engine/health.js";
-import { SECOND } from "../../lib/model/units.js";
+import type { Health } from "../../lib/engine/health.js";
+import { formatBytes, SECOND } from "../../lib/model/units.js";
 import type { RunningIndex } from "../field-index/lookup.js";
-import { counted, type Counts, type Report } from "./report.js";
+import { counted } from "../shared/status.js";
+import type { Counts, Report } from "./report.js";
 
 export const HEALTH_INTERVAL = 5 * SECOND;
 

@@ -1,26 +1,25 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Progress } from "../../lib/engine/engine.js";
-import { formatBytes } from "../../lib/engine/health.js";
 import { type Intake, Reader } from "../../lib/ingest/reader.js";
 import type { Reject } from "../../lib/model/reading.js";
 import { SECOND } from "../../lib/model/units.js";
-import { isInFlows } from "../field-index/deploys.js";
+import { isInFlows } from "../shared/deploys.js";
 import { indexOf } from "../field-index/lookup.js";
-import { defineNode, type Message } from "../shared/runtime.js";
-import { definition } from "./definition.js";
+import type { Message, Start } from "../shared/runtime.js";
+import { waiting } from "../shared/status.js";
+import { OVERLOADED, Turns } from "../shared/turns.js";
+import type { definition } from "./definition.js";
 import { compileExpression } from "./expression.js";
 import { keepPositions, positionsTopic } from "./learned-positions.js";
 import { HEALTH_INTERVAL, Monitor } from "./monitor.js";
 import { Report } from "./report.js";
 import { Sequences } from "./sequences.js";
 import { standInFor } from "./stand-in.js";
-import { MAX_WAITING_BYTES, Turns } from "./turns.js";
 
 /** For how long a deploy or a stop waits for input that has come and has not been read. Node-RED allows 15 s. */
 const FINISHING_TIME = 10 * SECOND;
-const OVERLOADED = `Messages come faster than they can be read, and ${formatBytes(MAX_WAITING_BYTES)} of them already wait.`;
 
-export const fieldSensorAdapter = defineNode(definition, (context) => {
+export const start: Start<typeof definition> = (context) => {
   const { RED, node, settings, status } = context;
   const running = indexOf(context);
   const { engine, index } = running;
@@ -104,7 +103,7 @@ export const fieldSensorAdapter = defineNode(definition, (context) => {
     node.send([null, null, { topic: "health", payload: monitor.measure() }]);
     status(monitor.status);
   }, HEALTH_INTERVAL).unref();
-  status({ fill: "grey", shape: "ring", text: "waiting for readings" });
+  status(waiting("waiting for readings"));
   void turns.take(undefined, () => keepPositions(reader.positions, index.notes, positionsTopic(node.id)));
 
   return {
@@ -127,7 +126,7 @@ export const fieldSensorAdapter = defineNode(definition, (context) => {
       if (removed && !isInFlows(RED, node.id)) index.notes.clear(positionsTopic(node.id));
     },
   };
-});
+};
 
 /** A control message often comes from an inject node, whose timestamp is no reading. */
 function hasData({ payload, parts }: Message): boolean {

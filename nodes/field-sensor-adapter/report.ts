@@ -4,11 +4,10 @@ import { explain, RejectTally } from "../../lib/ingest/rejects.js";
 import type { Roster } from "../../lib/ingest/roster.js";
 import type { Reject } from "../../lib/model/reading.js";
 import { MINUTE } from "../../lib/model/units.js";
+import { counted } from "../shared/status.js";
 
 /** Each kind of reject is logged once in this time. */
 const LOG_INTERVAL = 10 * MINUTE;
-
-export const counted = (count: number): string => count.toLocaleString("en");
 
 function some(names: string[], most = 3): string {
   const shown = names.slice(0, most).map((name) => (name.length > 30 ? `${name.slice(0, 30)}…` : name));

@@ -1,6 +1,6 @@
 import type { Node, NodeAPI, NodeMessage } from "node-red";
-import { deploys } from "../field-index/deploys.js";
-import { MAX_WAITING_BYTES, waitingBytesOf } from "./turns.js";
+import { deploys } from "../shared/deploys.js";
+import { MAX_WAITING_BYTES, waitingBytesOf } from "../shared/turns.js";
 
 /** What this reads of Node-RED's send event. */
 interface Sending {

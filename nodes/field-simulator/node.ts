@@ -1,10 +1,11 @@
 import type { NodeStatus } from "node-red";
 import { Feed } from "../../lib/simulate/feed.js";
 import { Simulator } from "../../lib/simulate/simulator.js";
-import { defineNode } from "../shared/runtime.js";
-import { definition } from "./definition.js";
+import type { Start } from "../shared/runtime.js";
+import { counted } from "../shared/status.js";
+import type { definition } from "./definition.js";
 
-export const simulatorNode = defineNode(definition, ({ node, settings, status, fail }) => {
+export const start: Start<typeof definition> = ({ node, settings, status, fail }) => {
   const { topic, batch, sensors } = settings;
   const stop = new AbortController();
   const feed = new Feed(new Simulator(settings, Date.now()), {
@@ -15,7 +16,7 @@ export const simulatorNode = defineNode(definition, ({ node, settings, status, f
   });
 
   const progress = (): NodeStatus => {
-    const [all, sent, skipped] = [sensors, feed.sent, feed.skipped].map((count) => count.toLocaleString("en"));
+    const [all, sent, skipped] = [sensors, feed.sent, feed.skipped].map(counted);
     const text = `${all} simulated, ${sent} readings`;
     return feed.skipped > 0
       ? { fill: "yellow", shape: "dot", text: `${text}, ${skipped} skipped to keep up` }
@@ -31,4 +32,4 @@ export const simulatorNode = defineNode(definition, ({ node, settings, status, f
   status(progress);
   run().catch(fail);
   return { close: () => stop.abort() };
-});
+};

@@ -2,10 +2,11 @@ import type { NodeStatus } from "node-red";
 import { Audit, type Report } from "../../lib/engine/audit.js";
 import { formatDuration } from "../../lib/model/units.js";
 import { engineOf } from "../field-index/lookup.js";
-import { defineNode } from "../shared/runtime.js";
-import { definition } from "./definition.js";
+import type { Start } from "../shared/runtime.js";
+import { counted, waiting } from "../shared/status.js";
+import type { definition } from "./definition.js";
 
-export const fieldValidate = defineNode(definition, (context) => {
+export const start: Start<typeof definition> = (context) => {
   const { node, settings, status, fail } = context;
   const engine = engineOf(context);
   const newAudit = (): Audit => new Audit(engine.grid, settings, engine.executor);
@@ -22,26 +23,22 @@ export const fieldValidate = defineNode(definition, (context) => {
     },
     fail,
   });
-  const waiting: NodeStatus = {
-    fill: "grey",
-    shape: "ring",
-    text: `waiting: a report every ${formatDuration(query.slide)}`,
-  };
-  status(waiting);
+  const idle = waiting(`waiting: a report every ${formatDuration(query.slide)}`);
+  status(idle);
   return {
     input(message) {
       if (message.reset) {
         audit = newAudit();
-        status(waiting);
+        status(idle);
       } else if (message.progress !== true) engine.request(query);
     },
     close: () => engine.unwatch(query),
   };
-});
+};
 
 function statusOf({ rmse, n, flagged }: Report): NodeStatus {
   if (n === 0) return { fill: "yellow", shape: "ring", text: "nothing to predict yet: it takes two sensors" };
   const suspects = flagged?.length ? `, ${flagged.length} flagged` : "";
-  const text = `RMSE ${Number(rmse.toPrecision(3))} (n = ${n.toLocaleString("en")})${suspects}`;
+  const text = `RMSE ${Number(rmse.toPrecision(3))} (n = ${counted(n)})${suspects}`;
   return { fill: suspects ? "yellow" : "green", shape: "dot", text };
 }

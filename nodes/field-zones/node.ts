@@ -1,32 +1,30 @@
 import { loadShape } from "../../lib/geo/shape-file.js";
-import { InputError } from "../../lib/model/errors.js";
 import { framesOf, type Raster } from "../../lib/model/frame.js";
 import { DAY, SECOND } from "../../lib/model/units.js";
 import { AlarmBoard, type AlarmEvent, type AlarmRules } from "../../lib/query/alarms.js";
 import { Inflow } from "../../lib/query/inflow.js";
 import { Zones, type ZoneStatistics } from "../../lib/query/zones.js";
-import { defineNode, type Message, type Send } from "../shared/runtime.js";
-import { definition } from "./definition.js";
+import type { Message, Send, Start } from "../shared/runtime.js";
+import { waiting } from "../shared/status.js";
+import { checkRoomFor } from "../shared/topics.js";
+import type { definition } from "./definition.js";
 
-const MAX_TOPICS = 100;
 /** A live stream has stopped when this many of its frames, and some seconds, have failed to come. */
 const MISSED_FRAMES = 3;
 const GRACE = 5 * SECOND;
 
 type Saved = [topic: string, ReturnType<AlarmBoard["save"]>][];
 
-export const fieldZones = defineNode(definition, ({ node, config, settings, status }) => {
+export const start: Start<typeof definition> = ({ node, settings, status, keep }) => {
   const { threshold } = settings;
   const zones = new Zones(settings.zones ? loadShape(settings.zones) : undefined, settings);
   const inflow = new Inflow();
-  const wantsRegions = (config.wires as string[][] | undefined)?.[2]?.length;
-  // Without this, an alarm that was raised before a deploy would never be cleared.
-  const saved = new Map(node.context().get("alarms") as Saved | undefined);
+  // A raised alarm must be cleared after a deploy too, and after a restart if the context is on disk.
+  const saved = keep(() => new Map(node.context().get("alarms") as Saved | undefined));
   const streams = new Map<string, { board: AlarmBoard; silence?: NodeJS.Timeout }>();
 
   function alarms(topic: string, frames: ZoneStatistics[][], refresh?: number): AlarmEvent[] {
-    if (!streams.has(topic) && streams.size >= MAX_TOPICS)
-      throw new InputError(`over the limit of ${MAX_TOPICS} topics`);
+    checkRoomFor(topic, streams);
     const { board, silence } = streams.get(topic) ?? {
       board: new AlarmBoard(zones.names, settings as AlarmRules, saved.get(topic)),
     };
@@ -48,6 +46,8 @@ export const fieldZones = defineNode(definition, ({ node, config, settings, stat
     const topic = String(message.topic ?? last.sensorType ?? "");
     const rows: ZoneStatistics[][] = [];
     for (const frame of frames) rows.push(await zones.statistics(frame));
+    // A deploy may change the wires and leave the node running.
+    const wantsRegions = (node as { wires?: string[][] }).wires?.[2]?.length;
     const regions = threshold !== undefined && wantsRegions ? await zones.regions(last, threshold) : undefined;
     const events = threshold === undefined ? [] : alarms(topic, rows, last.refresh);
 
@@ -71,7 +71,7 @@ export const fieldZones = defineNode(definition, ({ node, config, settings, stat
     streams.clear();
   }
 
-  status({ fill: "grey", shape: "ring", text: "waiting for a map" });
+  status(waiting("waiting for a map"));
   return {
     input(message, send) {
       if (!message.reset) {
@@ -80,11 +80,11 @@ export const fieldZones = defineNode(definition, ({ node, config, settings, stat
       forget();
       saved.clear();
       node.context().set("alarms", undefined);
-      status({ fill: "grey", shape: "ring", text: "waiting for a map" });
+      status(waiting("waiting for a map"));
     },
     close: () => inflow.close().then(forget),
   };
-});
+};
 
 function messagesOf(field: string, events: AlarmEvent[]): Message[] {
   return events.map((event) => ({ topic: event.zone, field, payload: event }));

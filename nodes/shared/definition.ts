@@ -1,3 +1,4 @@
+import { TextError } from "../../lib/expression/tree.js";
 import { SettingError } from "../../lib/model/errors.js";
 import { parseSettings, type SettingsOf, type SettingsTable } from "../../lib/settings/declare.js";
 
@@ -46,4 +47,18 @@ export function readSettings<Table extends SettingsTable>(
 /** A node's secrets, as both sides of Node-RED declare them. */
 export function credentialsOf({ secrets = [] }: Pick<NodeDefinition, "secrets">): Record<string, { type: "password" }> {
   return Object.fromEntries(secrets.map((name) => [name, { type: "password" }]));
+}
+
+/** Node-RED puts an environment variable in place of such a value when the flow starts. */
+export function isVariable(value: unknown): boolean {
+  return typeof value === "string" && /^\$(\{[\w.$-]+\}|\(\w+\))$/.test(value);
+}
+
+/** What `parse` makes of a setting that is written in a language. A fault in the text becomes that setting's. */
+export function parsedAs<T>(setting: string, parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    throw error instanceof TextError ? new SettingError(setting, error.message) : error;
+  }
 }

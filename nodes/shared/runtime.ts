@@ -1,25 +1,26 @@
-import type { Node, NodeAPI, NodeDef, NodeMessage, NodeStatus } from "node-red";
+import type { Node, NodeAPI, NodeDef, NodeMessage } from "node-red";
 import { InputError, messageOf, SettingError } from "../../lib/model/errors.js";
 import type { SettingsOf, SettingsTable } from "../../lib/settings/declare.js";
-import { credentialsOf, type NodeDefinition, readSettings } from "./definition.js";
-
-const STATUS_INTERVAL = 500;
+import { credentialsOf, isVariable, type NodeDefinition, readSettings } from "./definition.js";
+import { StatusLine } from "./status.js";
 
 export type Message = NodeMessage & Record<string, unknown>;
 export type Send = (message: Message | (Message | Message[] | null)[]) => void;
 
+/** A node's properties as the flow has them. */
+type Config = NodeDef & Record<string, unknown>;
+
 export interface NodeContext<Table extends SettingsTable> {
   RED: NodeAPI;
   node: Node;
-  /** The node's properties as the flow has them. */
-  config: NodeDef & Record<string, unknown>;
+  config: Config;
   settings: SettingsOf<Table>;
-  /** Shows a status, at most twice a second. A function is called only when its turn comes. */
-  status(status: NodeStatus | (() => NodeStatus)): void;
-  /** Has each status pass through `amend` from now on, and shows the last one again. */
-  amendStatus(amend: (status: NodeStatus) => NodeStatus): void;
+  status: StatusLine["show"];
+  amendStatus: StatusLine["amend"];
   /** Shows an error in the status, and logs it for catch nodes. */
   fail(error: unknown): void;
+  /** The one value that a node keeps through deploys, made the first time. Node-RED's node context does not last. */
+  keep<T>(make: () => T): T;
 }
 
 export interface Behaviour {
@@ -28,61 +29,10 @@ export interface Behaviour {
   close?(removed: boolean): void | Promise<void>;
 }
 
-export type Registration = (RED: NodeAPI) => void;
-
-/** Makes a node type from its definition. A node whose settings are bad says which, and refuses its input. */
-export function defineNode<Table extends SettingsTable>(
-  definition: NodeDefinition<Table>,
-  start: (context: NodeContext<Table>) => Behaviour,
-): Registration {
-  return (RED) => {
-    function construct(this: Node, config: NodeDef): void {
-      RED.nodes.createNode(this, config);
-      const line = statusLine(this);
-      const report = (error: unknown): string | Error => {
-        line.show({ fill: "red", shape: "ring", text: messageOf(error) });
-        return error instanceof Error && !(error instanceof InputError) ? error : messageOf(error);
-      };
-      const fail = (error: unknown): void => this.error(report(error), {});
-
-      let behaviour: Behaviour;
-      try {
-        checkSecrets(definition.secrets ?? [], config, this.credentials);
-        const settings = readSettings(definition, config, this.credentials);
-        const { show: status, amend: amendStatus } = line;
-        behaviour = start({ RED, node: this, config: { ...config }, settings, status, amendStatus, fail });
-      } catch (error) {
-        failures.set(this, error);
-        fail(error);
-        behaviour = { input: () => void report(error) };
-      }
-
-      this.on("input", (message, send, done) => {
-        const failed = (error: unknown): void => done(report(error) as Error);
-        try {
-          // No promise unless the node makes one: the adapter sees tens of thousands of messages a second.
-          const pending = behaviour.input?.(message as Message, send as Send);
-          if (pending) pending.then(() => done(), failed);
-          else done();
-        } catch (error) {
-          failed(error);
-        }
-      });
-      this.on("close", (removed: boolean, done: () => void) => {
-        line.stop();
-        void Promise.resolve(behaviour.close?.(removed)).catch(fail).finally(done);
-      });
-    }
-    const options = definition.secrets && { credentials: credentialsOf(definition) };
-    RED.nodes.registerType(definition.type, construct, options);
-  };
-}
-
-/** A secret that a flow's JSON alone has would be ignored without a word. */
-function checkSecrets(names: string[], config: NodeDef, credentials: Record<string, unknown> = {}): void {
-  const stray = names.find((name) => config[name as keyof NodeDef] && !credentials[name]);
-  if (stray) throw new SettingError(stray, "belongs in the credential store, not in the flow: set it in the edit form");
-}
+/** What each `nodes/<type>/node.ts` exports as `start`. */
+export type Start<Definition extends { settings: SettingsTable }> = (
+  context: NodeContext<Definition["settings"]>,
+) => Behaviour;
 
 const failures = new WeakMap<Node, unknown>();
 
@@ -91,37 +41,60 @@ export function failureOf(node: Node): unknown {
   return failures.get(node);
 }
 
-interface StatusLine {
-  show: NodeContext<never>["status"];
-  amend: NodeContext<never>["amendStatus"];
-  stop(): void;
+/** Makes a node type from its definition. A node whose settings are bad says which, and refuses its input. */
+export function registerNode(RED: NodeAPI, definition: NodeDefinition, start: Start<NodeDefinition>): void {
+  const kept = new Map<string, unknown>();
+
+  function construct(this: Node, config: Config): void {
+    RED.nodes.createNode(this, config);
+    const line = new StatusLine(this);
+    const report = (error: unknown): string | Error => {
+      line.show({ fill: "red", shape: "ring", text: messageOf(error) });
+      return error instanceof Error && !(error instanceof InputError) ? error : messageOf(error);
+    };
+    const fail = (error: unknown): void => this.error(report(error), {});
+    const keep = <T>(make: () => T): T => {
+      if (!kept.has(this.id)) kept.set(this.id, make());
+      return kept.get(this.id) as T;
+    };
+
+    let behaviour: Behaviour;
+    try {
+      checkGiven(definition, config, this.credentials);
+      const settings = readSettings(definition, config, this.credentials);
+      behaviour = start({ RED, node: this, config, settings, status: line.show, amendStatus: line.amend, fail, keep });
+    } catch (error) {
+      failures.set(this, error);
+      fail(error);
+      behaviour = { input: () => void report(error) };
+    }
+
+    this.on("input", (message, send, done) => {
+      const failed = (error: unknown): void => done(report(error) as Error);
+      try {
+        // No promise unless the node makes one: the adapter sees tens of thousands of messages a second.
+        const pending = behaviour.input?.(message as Message, send as Send);
+        if (pending) pending.then(() => done(), failed);
+        else done();
+      } catch (error) {
+        failed(error);
+      }
+    });
+    this.on("close", (removed: boolean, done: () => void) => {
+      line.stop();
+      if (removed) kept.delete(this.id);
+      void Promise.resolve(behaviour.close?.(removed)).catch(fail).finally(done);
+    });
+  }
+
+  RED.nodes.registerType(definition.type, construct, definition.secrets && { credentials: credentialsOf(definition) });
 }
 
-function statusLine(node: Node): StatusLine {
-  let last: NodeStatus | (() => NodeStatus) = {};
-  let amended = (status: NodeStatus): NodeStatus => status;
-  let waiting = false;
-  let timer: NodeJS.Timeout | undefined;
-  let stopped = false;
-  const flush = (): void => {
-    timer = waiting ? setTimeout(flush, STATUS_INTERVAL).unref() : undefined;
-    if (waiting) node.status(amended(typeof last === "function" ? last() : last));
-    waiting = false;
-  };
-  const show: StatusLine["show"] = (status) => {
-    last = status;
-    waiting = true;
-    if (!timer && !stopped) flush();
-  };
-  return {
-    show,
-    amend(amend) {
-      amended = amend;
-      show(last);
-    },
-    stop() {
-      stopped = true;
-      clearTimeout(timer);
-    },
-  };
+/** Refuses what would otherwise be misread without a word. */
+function checkGiven(definition: NodeDefinition, config: Config, credentials: Record<string, unknown> = {}): void {
+  const stray = definition.secrets?.find((name) => config[name] && !credentials[name]);
+  if (stray) throw new SettingError(stray, "belongs in the credential store, not in the flow: set it in the edit form");
+  // Node-RED leaves an unset variable as it is written, which would pass for a folder or a sensor type.
+  const unset = Object.keys(definition.settings).find((name) => isVariable(config[name]));
+  if (unset) throw new SettingError(unset, `the environment variable ${String(config[unset])} is not set`);
 }

@@ -3,15 +3,13 @@ import { z } from "zod";
 import { messageOf } from "../../lib/model/errors.js";
 import { asRaster } from "../../lib/model/frame.js";
 import { formatTime } from "../../lib/model/units.js";
-import { defineNode } from "../shared/runtime.js";
+import type { Start } from "../shared/runtime.js";
+import { waiting } from "../shared/status.js";
 import { joinDashboard } from "./dashboard.js";
-import { definition } from "./definition.js";
+import type { definition } from "./definition.js";
 import { type Click, replyEvent, type Request } from "./protocol.js";
 import { Publisher } from "./publisher.js";
 import { Timeline } from "./timeline.js";
-
-/** Kept by node id, so that a deploy does not blank a map until its next frame. */
-const timelines = new Map<string, Timeline>();
 
 const fromBrowser: z.ZodType<Request | Click> = z.discriminatedUnion("kind", [
   z.object({
@@ -38,16 +36,17 @@ const fromBrowser: z.ZodType<Request | Click> = z.discriminatedUnion("kind", [
 
 function statusOf({ entries, movie }: Timeline): NodeStatus {
   const frame = entries.at(-1)?.frame;
-  if (!frame) return { fill: "grey", shape: "ring", text: "waiting for a frame" };
+  if (!frame) return waiting("waiting for a frame");
   const time = formatTime(frame.time);
   if (movie) return { fill: "green", shape: "dot", text: `${entries.length} frames to ${time}` };
   if (frame.readings === 0) return { fill: "yellow", shape: "ring", text: `no readings at ${time}` };
   return { fill: "green", shape: "dot", text: `${frame.grid.columns} × ${frame.grid.rows} at ${time}` };
 }
 
-export const uiFieldMap = defineNode(definition, (context) => {
-  const { node, settings, status, fail } = context;
-  const timeline = timelines.get(node.id) ?? new Timeline();
+export const start: Start<typeof definition> = (context) => {
+  const { node, settings, status, fail, keep } = context;
+  // A deploy does not blank the map until its next frame.
+  const timeline = keep(() => new Timeline());
   const publisher = new Publisher(timeline, settings);
 
   joinDashboard(context, {
@@ -71,12 +70,6 @@ export const uiFieldMap = defineNode(definition, (context) => {
       socket.emit(replyEvent(node.id), reply ?? { token: data.token });
     },
   });
-  timelines.set(node.id, timeline);
   status(statusOf(timeline));
-
-  return {
-    close(removed) {
-      if (removed) timelines.delete(node.id);
-    },
-  };
-});
+  return {};
+};

@@ -42,7 +42,7 @@ describe("commands that use Redis", () => {
   });
 
   it("are not loaded by the nodes, the library or raster", () => {
-    const script = `for (const file of ["nodes/register", "lib/library", "lib/cli/raster"]) require("./dist/" + file);
+    const script = `for (const file of ["nodes/register", "nodes/field-index/node", "lib/library", "lib/cli/raster"]) require("./dist/" + file);
       console.log(Object.keys(require.cache).join("\\n"))`;
     const { stdout } = spawnSync(process.execPath, ["-e", script], { cwd: root, encoding: "utf8" });
     assert.match(stdout, /engine\.js/);

@@ -62,7 +62,7 @@ describe("the region in the index's form", () => {
     const form = await openForm(page, "index");
     const [grid, covers, memory] = await factsOf(form);
     assert.deepEqual([grid, covers], ["500 × 250 cells of 2m", "1km × 500m in a plan"]);
-    assert.match(memory, /^500 kB per band.* 40 MB per million readings/);
+    assert.match(memory, /^488 kB per band.* 38.1 MB per million readings/);
 
     await control(form, "cell").fill("1cm");
     assert.match(await problem(form, "cell"), /100000 × 50000 cells; the limit is 8192/);

@@ -1,24 +1,39 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readAs } from "../../dist/lib/settings/types.js";
 import { definitions } from "../../dist/nodes/definitions.js";
-import register from "../../dist/nodes/register.js";
-import { defineNode } from "../../dist/nodes/shared/runtime.js";
+import { registerNode } from "../../dist/nodes/shared/runtime.js";
 import { formOf } from "../../dist/tools/form-html.js";
 import { helpPageOf } from "../../dist/tools/help-html.js";
 import { REFERENCE_PATH, settingsReference } from "../../dist/tools/settings-reference.js";
 import { sink } from "../support/flow.mjs";
 import { loadFlow, unloadFlow } from "../support/node-red.mjs";
 
+const root = join(import.meta.dirname, "../..");
+
 describe("the nodes' definitions", () => {
   afterEach(unloadFlow);
 
-  it("name the same types as the runtime registers", async () => {
-    const registered = [];
-    const { helper } = await loadFlow([]);
-    register({ ...helper._RED, nodes: { registerType: (type) => registered.push(type) } });
-    assert.deepEqual(registered.sort(), definitions.map(({ type }) => type).sort());
+  it("are one for each folder, named as it is", () => {
+    const folders = readdirSync(join(root, "nodes")).filter((name) => name.includes("field-"));
+    assert.deepEqual(definitions.map(({ type }) => type).sort(), folders.sort());
+  });
+
+  it("are registered without loading the engine or any library but zod", () => {
+    const script = `const events = new (require("node:events"))();
+      require("./dist/nodes/register.js")({ events, nodes: { registerType: (type) => console.log(type) } });
+      console.log(Object.keys(require.cache).join("\\n"))`;
+    const lines = execFileSync(process.execPath, ["-e", script], { cwd: root, encoding: "utf8" }).split("\n");
+    assert.deepEqual(
+      lines.slice(0, definitions.length),
+      definitions.map(({ type }) => type),
+    );
+    assert.deepEqual(
+      lines.filter((path) => /node_modules.(?!zod)|lib.engine|nodes.*node\.js$/.test(path)),
+      [],
+    );
   });
 
   it("are what docs/settings.md says", async () => {
@@ -57,9 +72,8 @@ describe("a secret setting", () => {
     settings: { password: { label: "Password", help: "", type } },
     secrets: ["password"],
   };
-  const locked = defineNode(definition, ({ settings }) => ({
-    input: (_, send) => send({ payload: settings.password }),
-  }));
+  const locked = (RED) =>
+    registerNode(RED, definition, ({ settings }) => ({ input: (_, send) => send({ payload: settings.password }) }));
   const load = (password) =>
     loadFlow([{ id: "it", type: "locked", password: "from the flow", wires: [["out"]] }, sink("out")], {
       nodes: [locked],

@@ -190,11 +190,11 @@ describe("the probe node", () => {
 describe("the zones node", () => {
   afterEach(unloadFlow);
   const zones = named({ west: polygon(box(0, 0, 2, 1)), east: polygon(box(2, 0, 4, 1)) });
-  const load = () =>
-    loadFlow([
-      { id: "it", type: "field-zones", zones, threshold: 10, wires: [["out"], ["events"], ["regions"]] },
-      ...["out", "events", "regions"].map(sink),
-    ]);
+  const nodes = (wires = [["out"], ["events"], ["regions"]]) => [
+    { id: "it", type: "field-zones", zones, threshold: 10, wires },
+    ...["out", "events", "regions"].map(sink),
+  ];
+  const load = () => loadFlow(nodes());
   const told = (messages) => messages.map(({ topic, field, payload }) => `${field} ${topic} ${payload.event}`);
 
   it("sends statistics, events and regions, from frames and GeoTIFFs, with alarms for each topic", async () => {
@@ -223,6 +223,24 @@ describe("the zones node", () => {
     assert.equal((await flow.messages("regions").next()).payload.features[0].properties.peak, 30);
     flow.send("it", { payload: Buffer.from("no picture") });
     assert.match(await errorOf(flow), /TIFF/);
+  });
+
+  it("clears an alarm that was raised before a deploy", async () => {
+    const flow = await load();
+    flow.send("it", { topic: "pm", payload: row([30, 30, 1, 1]) });
+    assert.deepEqual(told(await flow.messages("events").take(1)), ["pm west enter"]);
+    await flow.deploy(nodes());
+    flow.send("it", { topic: "pm", payload: row([1, 1, 1, 1], 1) });
+    assert.deepEqual(told(await flow.messages("events").take(1)), ["pm west leave"]);
+  });
+
+  it("sends regions once a deploy has wired their output, though it left the node running", async () => {
+    const flow = await loadFlow(nodes([["out"], [], []]));
+    const running = flow.node("it");
+    await flow.deploy(nodes(), "nodes");
+    assert.equal(flow.node("it"), running);
+    flow.send("it", { payload: row([30, 30, 1, 1]) });
+    assert.equal((await flow.messages("regions").next()).payload.features.length, 1);
   });
 
   it("reports a live stream that stops", async () => {

@@ -44,16 +44,17 @@ export async function loadFlow(flow, { nodes = [], credentials = {}, settings = 
   await helper.load([require("../../dist/nodes/register.js"), ...nodes], onTab(flow), credentials);
   function listen(nodes) {
     for (const { id } of nodes.filter(({ type }) => type === "helper")) {
+      helper.getNode(id).removeAllListeners("input");
       helper.getNode(id).on("input", (message) => inbox("messages", id).all.push(message));
     }
   }
   listen(flow);
   return {
     helper,
-    /** A full deploy. The helper's own `setFlows` gives up after 300 ms. */
-    async deploy(nodes) {
+    /** The helper's own `setFlows` gives up after 300 ms. */
+    async deploy(nodes, type = "full") {
       const runtime = require("@node-red/runtime/lib/nodes");
-      await Promise.all([once(events, "flows:started"), runtime.setFlows(onTab(nodes), credentials, "full")]);
+      await Promise.all([once(events, "flows:started"), runtime.setFlows(onTab(nodes), credentials, type)]);
       listen(nodes);
     },
     node: (id) => helper.getNode(id),

@@ -4,7 +4,7 @@ import { parseFormula } from "../../../lib/query/formula.js";
 import { type Check, codeEditor } from "../../shared/editor/code-editor.js";
 import { note } from "../../shared/editor/controls.js";
 import type { Enrich } from "../../shared/editor/form.js";
-import { isVariable } from "../../shared/editor/settings.js";
+import { isVariable } from "../../shared/definition.js";
 
 export const enrich: Enrich = (form) => {
   const needs = note().appendTo(form.row("expression"));

@@ -3,7 +3,7 @@ import { projectionOf } from "../../../lib/geo/crs.js";
 import { boundsOf, gridFor } from "../../../lib/geo/region.js";
 import { SettingError } from "../../../lib/model/errors.js";
 import { type Grid, PLAN } from "../../../lib/model/grid.js";
-import { formatLength } from "../../../lib/model/units.js";
+import { formatBytes, formatLength } from "../../../lib/model/units.js";
 import { parseSettings } from "../../../lib/settings/declare.js";
 import { regionSettings } from "../../../lib/settings/region.js";
 import type { Enrich } from "../../shared/editor/form.js";
@@ -11,11 +11,6 @@ import { areaOf, regionMap } from "../../shared/editor/region-map.js";
 import { attempt, reportOn } from "../../shared/editor/settings.js";
 
 const BYTES_PER_READING = 40;
-
-function formatBytes(bytes: number): string {
-  const [unit, size] = bytes >= 1e6 ? ["MB", 1e6] : bytes >= 1e3 ? ["kB", 1e3] : ["bytes", 1];
-  return `${Number((bytes / size).toPrecision(3))} ${unit}`;
-}
 
 function factsOf({ columns, rows, cell, crs }: Grid): JQuery[] {
   const frame = formatBytes(columns * rows * Float32Array.BYTES_PER_ELEMENT);

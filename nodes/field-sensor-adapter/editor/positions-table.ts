@@ -1,6 +1,6 @@
 import { parsePositions } from "../../../lib/ingest/reader.js";
 import type { Position } from "../../../lib/model/reading.js";
-import { isVariable } from "../../shared/editor/settings.js";
+import { isVariable } from "../../shared/definition.js";
 
 export type PositionTable = Map<string, Position>;
 

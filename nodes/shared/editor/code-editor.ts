@@ -13,9 +13,15 @@ const TOKENS = /('[^'\n]*'|"[^"\n]*")|(\b\d[\w.]*)|\/[/*]|\*\/|\w+|\s+|./gs;
 
 /**
  * Turns a `multiline` setting's text area into a code editor that marks the first fault where it stands.
- * `keywords` are highlighted in any case.
+ * `keywords` are highlighted in any case. `check` also runs when one of the `related` settings changes.
  */
-export function codeEditor(form: Form, name: string, check: Check, keywords: readonly string[] = []): void {
+export function codeEditor(
+  form: Form,
+  name: string,
+  check: Check,
+  keywords: readonly string[],
+  related: string[] = [],
+): void {
   const area = form.control(name);
   const numbers = $("<pre class='field-code-numbers' aria-hidden='true'>");
   // The text area's own letters are transparent; these lie exactly under them.
@@ -24,7 +30,7 @@ export function codeEditor(form: Form, name: string, check: Check, keywords: rea
   form.row(name).addClass("field-wide");
 
   const known = new Set(keywords.map((word) => word.toLowerCase()));
-  form.watch([name], () => {
+  form.watch([name, ...related], () => {
     const text = form.get(name);
     const problem = text.trim() === "" ? undefined : check(text);
     const lines = text.split("\n");

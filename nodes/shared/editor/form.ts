@@ -1,9 +1,8 @@
 import { parseSetting, type Setting } from "../../../lib/settings/declare.js";
 import { flag, text } from "../../../lib/settings/types.js";
-import type { NodeDefinition } from "../definition.js";
+import { isVariable, type NodeDefinition } from "../definition.js";
 import { problemsOf } from "./problems.js";
 import type { EditorNode } from "./red.js";
-import { isVariable } from "./settings.js";
 
 /**
  * A node adds to its generated form by exporting this, as `enrich`, from `nodes/<type>/editor/enrich.ts`. That file
@@ -95,9 +94,12 @@ export class Form {
     const given = this.node[name];
     const written = parseSetting(name, { label: "", help: "", type: text }, given);
     const value = written ?? setting.default ?? "";
-    if (control.is(":checkbox")) control.prop("checked", flag.safeParse(value).data ?? false);
-    else if (control.is("select")) {
-      // A variable or a mistake must be seen, not silently replaced.
+    // A variable or a mistake must be seen, not silently replaced.
+    if (control.is(":checkbox")) {
+      const checked = value === "" ? false : flag.safeParse(value).data;
+      if (checked === undefined) control.attr("type", "text").val(value);
+      else control.prop("checked", checked);
+    } else if (control.is("select")) {
       if (control.val(value).val() !== value) control.append(new Option(value, value)).val(value);
     } else if (typeof given !== "string") control.val(written ?? "");
   }

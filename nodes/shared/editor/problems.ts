@@ -1,7 +1,7 @@
 import { SettingError } from "../../../lib/model/errors.js";
 import { parseSetting } from "../../../lib/settings/declare.js";
-import { type NodeDefinition, readSettings } from "../definition.js";
-import { attempt, isVariable } from "./settings.js";
+import { isVariable, type NodeDefinition, readSettings } from "../definition.js";
+import { attempt } from "./settings.js";
 
 let last: { definition: NodeDefinition; given: unknown[]; problems: ReadonlyMap<string, string> } | undefined;
 

@@ -27,8 +27,3 @@ export function settingOf<Table extends SettingsTable, Name extends keyof Table 
   const value = attempt(() => parseSetting(name, table[name], properties[name]));
   return value instanceof SettingError ? undefined : (value as SettingsOf<Table>[Name]);
 }
-
-/** Node-RED puts an environment variable in place of such a value when the flow starts. */
-export function isVariable(value: unknown): boolean {
-  return typeof value === "string" && /^\$(\{[^}]+\}|\(\w+\))$/.test(value);
-}

@@ -6,7 +6,7 @@ const { readdirSync } = require("node:fs");
 const { monitorEventLoopDelay } = require("node:perf_hooks");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { sharedGarbage } = require("../../../dist/lib/index/shared-memory.js");
-const { deploys } = require("../../../dist/nodes/field-index/deploys.js");
+const { deploys } = require("../../../dist/nodes/shared/deploys.js");
 
 module.exports = (RED) => {
   const workers = new Set();

@@ -1,13 +1,8 @@
-// The editor's entry point: registers every node type.
 import { messageOf } from "../../../lib/model/errors.js";
-import { definitions } from "../../definitions.js";
 import { credentialsOf, type NodeDefinition } from "../definition.js";
 import { type Enrich, Form } from "./form.js";
 import { problemsOf } from "./problems.js";
 import type { EditorNode } from "./red.js";
-
-/** Where each node's `editor/enrich.ts` is served, by node type. The build defines it. */
-declare const ENRICHMENTS: Partial<Record<string, string>>;
 
 const COLOUR = "#7fc8bd";
 
@@ -67,8 +62,7 @@ function prepareSize(form: Form): void {
   if (picked) form.control("sizer").elementSizer?.(inputs);
 }
 
-async function enrich(form: Form): Promise<void> {
-  const path = ENRICHMENTS[form.definition.type];
+async function enrich(form: Form, path?: string): Promise<void> {
   if (path) {
     const url = new URL((RED.settings.apiRootUrl ?? "") + path, document.baseURI);
     const module = (await import(url.href)) as { enrich: Enrich };
@@ -82,7 +76,8 @@ function closeForm(this: EditorNode): void {
   openForms.delete(this.id);
 }
 
-for (const definition of definitions) {
+/** Adds a node type to the editor. `enrichment` is where its `editor/enrich.ts` is served, if it has one. */
+export function registerType(definition: NodeDefinition, enrichment?: string): void {
   const { k, ...defaults } = propertiesOf(definition);
   RED.nodes.registerType(definition.type, {
     category: definition.config ? "config" : "spatial field",
@@ -107,7 +102,7 @@ for (const definition of definitions) {
       const form = new Form(definition, this);
       openForms.set(this.id, form);
       if (definition.widget) prepareSize(form);
-      enrich(form).catch((error: unknown) => {
+      enrich(form, enrichment).catch((error: unknown) => {
         console.error(error);
         RED.notify($("<p>").text(`Part of this form did not load: ${messageOf(error)}`), "warning");
       });

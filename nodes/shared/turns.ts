@@ -1,5 +1,8 @@
+import { formatBytes } from "../../lib/model/units.js";
+
 /** What the messages that wait may take, roughly. */
 export const MAX_WAITING_BYTES = 64 << 20;
+export const OVERLOADED = `Messages come faster than they can be read, and ${formatBytes(MAX_WAITING_BYTES)} of them already wait.`;
 const MESSAGE_BYTES = 500;
 /** A reading as an object. */
 const RECORD_BYTES = 150;

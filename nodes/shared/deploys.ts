@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import type { NodeAPI } from "node-red";
+import type { Node, NodeAPI } from "node-red";
 
 /** The ids of the nodes that a deploy touched. */
 export type Changes = Record<"added" | "changed" | "removed" | "rewired", string[]>;
@@ -14,6 +14,15 @@ function relay({ type, diff }: { type: string; diff?: Changes }): void {
 /** One listener of Node-RED's serves any number of nodes. */
 export function followDeploys({ events }: NodeAPI): void {
   events.off("flows:started", relay).on("flows:started", relay);
+}
+
+/** Calls `listener` after each deploy that leaves some nodes running, for as long as `node` runs. */
+export function afterPartialDeploys(node: Node, listener: (changes: Changes) => void): void {
+  const started = (type: string, changes?: Changes): void => {
+    if (type !== "full" && changes) listener(changes);
+  };
+  deploys.on("started", started);
+  node.on("close", () => void deploys.off("started", started));
 }
 
 /** Whether the flows have a node, running or not. A node of a subflow has its instance's id before its own. */
