@@ -44,7 +44,7 @@ const GRAMMAR = String.raw`Query <: Condition {
   squareRange (a setting such as WINDOW) = "["
   roundRange  (a setting such as WINDOW) = keyword<"window"> spaces "("
   joiner      (a setting such as WINDOW) = "," | keyword<"with"> | beforeRange
-  settingName (a setting such as WINDOW) = ~where name
+  settingName (a setting such as WINDOW) = ~(where | sqlWord) name
   source (a stream such as sensors) = ~clauseWord name
   column (a value such as sensor.val) = stream? (keyword<"value"> | keyword<"val">)
   method (a method such as st-idw) = bareWord
@@ -54,6 +54,7 @@ const GRAMMAR = String.raw`Query <: Condition {
   amount  = number (spacedUnit | letter*) ~(namePart | ".")
   spacedUnit = " "+ unit
   unit    = ${UNITS.map((unit) => `keyword<"${unit}">`).join(" | ")}
+  sqlWord = keyword<"group"> | keyword<"order"> | keyword<"having">
   clauseWord = where | keyword<"window"> | keyword<"slide"> | keyword<"with">
 
   lineComment += "--" (~"\n" any)*

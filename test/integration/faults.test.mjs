@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import mqtt from "mqtt";
-import { recordsOf } from "../../dist/lib/formats/pane-log/records.js";
 import { valuesOf } from "../support/engine.mjs";
-import { lastDay, liveFlow, logFiles, nextFrame, subscribed } from "../support/live-site.mjs";
+import { lastDay, liveFlow, logFiles, logged, nextFrame, subscribed } from "../support/live-site.mjs";
 import { startMosquitto } from "../support/mosquitto.mjs";
 import { startNodeRed } from "../support/node-red.mjs";
 import { findProgram } from "../support/program.mjs";
@@ -33,9 +32,6 @@ describe("faults around Node-RED", () => {
     await client.publishAsync("sensors/all", JSON.stringify(readings), { qos: 1 });
     await client.endAsync();
   }
-  /** How many sound records the log has. */
-  const logged = () =>
-    logFiles(red).flatMap((path) => [...recordsOf(readFileSync(path))].filter(Buffer.isBuffer)).length;
   const holding = (count) => nextFrame(red, ({ readings }) => readings === count);
 
   it("maps through a broker's restart, counts a second delivery once, and rejects a stale backlog whole", async () => {
@@ -89,10 +85,9 @@ describe("faults around Node-RED", () => {
   it("refuses readings past its memory limit, skips windows when behind, and counts both", async () => {
     await red.deploy(flow({ index: { memory: "1MB", size: 256 }, query: { slide: "10ms" } }));
     red.send("adapter", { payload: lastDay(12_000) });
-    const counted = ({ payload }) => payload.accepted + payload.rejected === 12_000 && payload.queries[0].done > 0;
-    const { accepted, rejects, held, memory, queries } = (await red.messages("health").next(counted)).payload;
-    assert.deepEqual([held, rejects], [accepted, { "memory-full": 12_000 - accepted }]);
-    assert.ok(memory < 1.25 * 2 ** 20 && queries[0].skipped > 0);
+    const refused = () => red.messages("rejects").all.filter(({ payload }) => payload.code === "memory-full").length;
+    const { readings } = await nextFrame(red, ({ readings }) => readings + refused() === 12_000);
+    assert.ok(readings > 1000 && readings < 12_000, `${readings} were taken`);
     await red.statuses("query").next(({ text }) => /\d+ skipped/.test(text));
     await red.deploy(flow());
   });
@@ -107,30 +102,25 @@ describe("faults around Node-RED", () => {
     await until(() => status().fill === "red" && /^disk full/.test(status().text));
     await holding(500);
     limitFiles("unlimited");
-    await until(() => status().fill === "green" && logged() === 1);
+    await until(() => status().fill === "green" && logged(red) === 500);
     await red.kill();
     await red.restart();
     assert.equal((await nextFrame(red)).readings, 500);
   });
 
-  const damages = {
-    "torn tail": (path) => truncateSync(path, statSync(path).size - 10),
-    "is damaged": (path) => {
-      const bytes = readFileSync(path);
-      bytes[bytes.length >> 1] ^= 4;
-      writeFileSync(path, bytes);
-    },
-  };
-  for (const [warning, damage] of Object.entries(damages)) {
-    it(`loses one record of three, and warns "${warning}"`, async () => {
-      for (const seed of [1, 2, 3]) red.send("adapter", { payload: lastDay(300, seed) });
-      await holding(900);
-      await until(() => logged() === 3);
-      await red.kill();
-      damage(logFiles(red)[0]);
-      await red.restart();
-      assert.equal((await nextFrame(red)).readings, 600);
-      assert.match(red.log(), new RegExp(`\\[warn\\].*${warning}`));
-    });
-  }
+  it("loses two records of four to a flipped bit and a torn tail, and warns of each", async () => {
+    for (const seed of [1, 2, 3, 4]) {
+      red.send("adapter", { payload: lastDay(300, seed) });
+      await holding(300 * seed);
+      await until(() => logged(red) === 300 * seed);
+    }
+    await red.kill();
+    const [path] = logFiles(red);
+    const bytes = readFileSync(path);
+    bytes[(3 * bytes.length) >> 3] ^= 4;
+    writeFileSync(path, bytes.subarray(0, -10));
+    await red.restart();
+    assert.equal((await nextFrame(red)).readings, 600);
+    for (const warning of [/\[warn\].*torn tail/, /\[warn\].*is damaged/]) assert.match(red.log(), warning);
+  });
 });

@@ -17,6 +17,11 @@ describe("PILOTS in Node-RED", () => {
       nodes.find(({ id }) => id === `${name}-pilots`).wires[0].push(name);
       return { ...sink(name), z: `${name}-tab`, x: 100, y: 400 };
     });
+    // Each simulation begins at the second in which its failure is about to show.
+    for (const [name, second] of Object.entries({ twice: 7, flight: 17 })) {
+      const source = nodes.find(({ id }) => id === `${name}-source`);
+      source.func = `context.set("start", context.get("start") ?? Math.floor(Date.now() / 1000) - ${second});\n${source.func}`;
+    }
     nodes.find(({ id }) => id === "flight-source").wires[0].push("pitot");
     await suite.red.deploy([...nodes, ...taps, { ...taps[1], id: "pitot" }]);
     const [twice, flight] = await Promise.all(
@@ -27,7 +32,7 @@ describe("PILOTS in Node-RED", () => {
 
     await Promise.all([diagnosis(twice, /has stopped|Out of step/), diagnosis(flight, "Pitot tube failure")]);
     // The counter a has stopped at 8, so only its estimate keeps up with b.
-    const estimated = await suite.red.messages("twice").next(({ payload }) => payload.checked_a > 12, 60_000);
+    const estimated = await suite.red.messages("twice").next(({ payload }) => payload.checked_a > 9, 60_000);
     assert.equal(estimated.payload.checked_b, 2 * estimated.payload.checked_a);
     const reported = await suite.red.messages("pitot").next(({ payload }) => payload < 50, 60_000);
     const later = ({ timestamp }) => timestamp >= reported.timestamp;

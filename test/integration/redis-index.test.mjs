@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import mqtt from "mqtt";
 import { TILES } from "../../dist/lib/distribute/keys.js";
 import { testEngine } from "../support/engine.mjs";
@@ -102,13 +101,12 @@ describe("an index with Redis, in Node-RED", () => {
     await redis.kill();
     await status(/Redis is away/);
     await publish(late);
-    await red.deploy(flow());
+    await red.deploy([...flow(), ...chain({ id: "metronome", type: "inject", repeat: "0.5" }, sink("slides"))]);
     assert.doesNotMatch(red.log(), /Close timed out/, "a deploy does not wait for Redis");
     const before = frames().length;
     await status(/Redis is away/);
     await red.statuses("adapter").next(({ fill, text }) => fill === "red" && /Redis is away/.test(text));
-    // Three slides.
-    await sleep(1500);
+    await red.messages("slides").take(3);
     assert.equal(frames().length, before);
     await assertMaps(await assertWholeAfter(redis.start, all.length), all);
     await status(/1 worker$/);

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
 import mqtt from "mqtt";
 import { Connection } from "../../dist/lib/distribute/connection.js";
 import { Ingester } from "../../dist/lib/distribute/ingester.js";
@@ -33,7 +32,8 @@ describe("spatial-field ingest", () => {
   async function blockWrites(action) {
     await redis.call("client", "PAUSE", 60_000, "WRITE");
     await action();
-    await sleep(400);
+    // The write may wait behind the ingester's trimming, unread.
+    await until(async () => / flags=b .*( qbuf=[1-9]|cmd=xadd)/.test(await redis.call("client", "LIST")));
   }
 
   beforeEach(async () => {
@@ -79,8 +79,8 @@ describe("spatial-field ingest", () => {
   it("acknowledges nothing before Redis has it; of that, a kill loses only QoS 0 and readings without a time", async () => {
     const ingester = await startIngester(broker, redis.url);
     await blockWrites(async () => {
-      await publish([...readings.slice(0, 100), { id: "timeless", x: 1, y: 1, value: 1 }]);
       await publish([{ ...readings[0], id: "qos0" }], 0);
+      await publish([...readings.slice(0, 100), { id: "timeless", x: 1, y: 1, value: 1 }]);
     });
     await ingester.kill();
     await redis.call("client", "UNPAUSE");
@@ -150,19 +150,17 @@ describe("spatial-field ingest", () => {
     await publish(readings.slice(0, 20));
     await stored(10);
     await leaver.kill();
-    let sent = 20;
+    const pairs = [];
+    const hasAll = (ids) => (some) => some.every(({ id }) => ids.has(id));
     // Of two messages the other gets only one, until the session is over.
     await until(async () => {
-      const pair = readings.slice(sent, (sent += 2));
-      await publish(pair);
-      await sleep(200);
-      const ids = await storedIds();
-      return pair.every(({ id }) => ids.has(id));
+      pairs.push(readings.slice(20 + 2 * pairs.length).slice(0, 2));
+      await publish(pairs.at(-1));
+      return pairs.some(hasAll(await storedIds()));
     });
-    const kept = (await storedIds()).size;
     await startIngester(broker, redis.url);
     await publish(readings.slice(-100));
-    await until(async () => (await storedIds()).size >= kept + 100);
+    await until(async () => hasAll(await storedIds())(readings.slice(-100)));
     const ids = await storedIds();
     assert.equal(readings.slice(0, 20).filter(({ id }) => ids.has(id)).length, 10);
   });

@@ -19,7 +19,7 @@ const dense = scene({ count: 30_000, side: SIDE, ids: 5000 });
 const sparse = scene({ layout: "road", count: 150, side: SIDE });
 
 describe("tiles through Redis", () => {
-  let redis, connection, executor;
+  let redis, connection, executor, heavy;
 
   async function frame(readings, query, on) {
     const region = { extent: [0, 0, SIDE, SIDE], cell: 1, clock: "replay" };
@@ -35,6 +35,7 @@ describe("tiles through Redis", () => {
   }
   const active = () => connection.redis.llen(`spatial-field:${TILES}:active`);
 
+  before(async () => (heavy = await frame(dense, HEAVY, inline)));
   afterEach(async () => {
     await executor?.close();
     connection?.close();
@@ -100,7 +101,7 @@ describe("tiles through Redis", () => {
     const heir = await startWorker(redis.url);
     await victim.kill();
     await until(() => /lost its worker/.test(heir.log()), "the tile to be queued again");
-    assertSameBytes(await coming, await frame(dense, HEAVY, inline));
+    assertSameBytes(await coming, heavy);
   });
 
   for (const empty of [false, true]) {
@@ -114,7 +115,7 @@ describe("tiles through Redis", () => {
       await until(() => /is away/.test(executor.problem) && /is away/.test(worker.log()));
       assert.ok(!finished);
       await redis.start({ empty });
-      assertSameBytes(await coming, await frame(dense, HEAVY, inline));
+      assertSameBytes(await coming, heavy);
       assert.match(worker.log(), /Redis is back/);
     });
   }
@@ -135,7 +136,7 @@ describe("tiles through Redis", () => {
     await until(active);
     // As when its machine loses power: the connections stay open.
     worker.signal("SIGSTOP");
-    assertSameBytes(await coming, await frame(dense, HEAVY, inline));
+    assertSameBytes(await coming, heavy);
     assert.match(executor.problem, /no workers/);
   });
 

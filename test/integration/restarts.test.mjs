@@ -1,45 +1,49 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import mqtt from "mqtt";
-import { lastDay, liveFlow, nextFrame, subscribed } from "../support/live-site.mjs";
+import { testEngine } from "../support/engine.mjs";
+import { lastDay, liveFlow, logged, nextFrame, subscribed } from "../support/live-site.mjs";
 import { startMosquitto } from "../support/mosquitto.mjs";
 import { startNodeRed } from "../support/node-red.mjs";
+import { assertSameBytes } from "../support/scenes.mjs";
 import { vitalsNodes, vitalsOf, vitalsSettings } from "../support/vitals.mjs";
+import { until } from "../support/wait.mjs";
+
+const MAST = { id: "mast", lon: 13.5, lat: 52.5 };
 
 describe("a 24-hour window in Node-RED", () => {
-  let broker, client, red, calm;
-  let sent = 0;
+  let broker, client, red;
+  const sent = [];
   const flow = (changes) => liveFlow(broker.port, changes);
 
   before(async () => {
     broker = await startMosquitto();
     client = await mqtt.connectAsync(broker.url);
-    [red, calm] = await Promise.all([0, 1].map(() => startNodeRed({ flows: flow(), settings: vitalsSettings })));
-    for (const site of [red, calm]) await subscribed(site, client);
-    await publish("sensors/mast", { id: "mast", lon: 13.5, lat: 52.5 });
+    red = await startNodeRed({ flows: flow(), settings: vitalsSettings });
+    await subscribed(red, client);
+    await publish("sensors/mast", MAST);
   });
-  after(() => Promise.all([client?.endAsync(), red?.stop(), calm?.stop()]).finally(() => broker?.stop()));
+  after(() => Promise.all([client?.endAsync(), red?.stop()]).finally(() => broker?.stop()));
 
   const publish = (topic, payload) => client.publishAsync(topic, JSON.stringify(payload), { qos: 1 });
 
   /** One reading is from a sensor whose position has to be remembered. */
   async function feed() {
-    const readings = [...lastDay(99, ++sent), { id: "mast", time: Date.now(), value: sent }];
+    const [others, mast] = [lastDay(99, sent.length + 1), { id: "mast", time: Date.now(), value: sent.length }];
+    sent.push(...others, { ...MAST, ...mast });
     await subscribed(red, client);
-    for (const reading of readings) await publish("sensors/all", reading);
-    const last = ({ payload }) => payload.id === "mast" && payload.value === sent;
-    for (const site of [red, calm]) await site.messages("arrived").next(last);
+    for (const reading of [...others, mast]) await publish("sensors/all", reading);
+    await red.messages("arrived").next(({ payload }) => payload.id === "mast" && payload.value === mast.value);
   }
 
-  async function assertUndisturbed(from) {
-    const frame = await nextFrame(red, undefined, from);
-    assert.equal(frame.readings, 100 * sent);
-    const twin = await nextFrame(calm, undefined, frame.end);
-    // On a busy machine either may skip a window.
-    if (twin.end > frame.end) return assertUndisturbed(twin.end + 1);
-    assert.deepEqual(frame, twin);
+  async function assertUndisturbed() {
+    const frame = await nextFrame(red);
+    assert.equal(frame.readings, sent.length);
+    const [index] = flow();
+    const calm = testEngine({ ...index, clock: "replay" });
+    calm.insert(sent);
+    assertSameBytes(frame, await calm.evaluate({ window: "24h" }, frame.end).finally(calm.close));
   }
 
   const events = {
@@ -51,7 +55,10 @@ describe("a 24-hour window in Node-RED", () => {
       await deploy;
     },
     "a clean restart": () => red.restart(),
-    "kill -9": () => sleep(1000).then(red.kill).then(red.restart),
+    "kill -9": () =>
+      until(() => logged(red) === sent.length)
+        .then(red.kill)
+        .then(red.restart),
     "edits of the region, the cells and the window": async () => {
       await red.deploy(flow({ index: { bounds: "13,52,13.2,52.2", size: 20, crs: "3035" } }), "nodes");
       await red.deploy(flow({ query: { window: "1min" } }), "flows");
@@ -63,7 +70,7 @@ describe("a 24-hour window in Node-RED", () => {
     it(`gives the frame of an undisturbed run after ${name}`, async () => {
       await feed();
       await event();
-      await assertUndisturbed(Date.now());
+      await assertUndisturbed();
     });
   }
 
@@ -86,7 +93,7 @@ describe("a 24-hour window in Node-RED", () => {
     assert.equal((await vitalsOf(red)).threads, 0);
     await red.deploy(flow({ index: { size: "many" } }));
     await red.deploy(flow());
-    assert.equal((await nextFrame(red)).readings, 100 * sent);
+    assert.equal((await nextFrame(red)).readings, sent.length);
     await red.deploy(vitalsNodes, "nodes");
     assert.equal(existsSync(join(red.userDir, "spatial-field", "index-index")), false);
     assert.equal((await vitalsOf(red)).threads, 0);

@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
+import { existsSync, statSync } from "node:fs";
+import { mock } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { toBatches } from "../../dist/lib/model/reading.js";
 import { Site } from "../support/durable.mjs";
 import { assertCells, randomFrom, valuesOf } from "../support/engine.mjs";
+import { until } from "../support/wait.mjs";
 
 const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
 const T0 = Date.UTC(2024, 0, 1, 10);
@@ -121,6 +124,19 @@ describe("an index", () => {
     );
     await site.pass(MINUTE);
     assert.equal(seen.rasters.at(-1).readings, 24);
+  });
+
+  it("begins to write a reading to its log within a second", async () => {
+    mock.timers.enable({ apis: ["setInterval"] });
+    try {
+      const site = open(plan);
+      site.insert([reading("a", 0)]);
+      await site.pass();
+      mock.timers.tick(SECOND / 2);
+      await until(() => existsSync(site.path) && site.files().some((path) => statSync(path).size > 50));
+    } finally {
+      mock.timers.reset();
+    }
   });
 
   it("gets back the readings that a mistyped region left out", async () => {

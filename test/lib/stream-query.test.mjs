@@ -101,6 +101,7 @@ describe("the query language", () => {
     [`${RASTER}\nWHERE INSIDE(West, loc)`, 2, 14, /a region such as @Japan/],
     [`${RASTER}\nWHERE type = a OR type = b`, 2, 7, /never blends types/],
     [`${RASTER}\nWHERE type IN (a, b)`, 2, 7, /never blends types/],
+    ["SELECT MAX(val) FROM s GROUP BY id", 1, 24, /but found "GROUP"/],
     ["SELECT MAX(val), MAX(val) FROM s", 1, 18, /rename one with AS/],
     ["SELECT MAX(val), RASTER(val, loc) FROM s", 1, 18, /one raster, or else aggregates/],
     ["SELECT MAX(val) FROM s FRAMES 2", 1, 24, /only for RASTER/],

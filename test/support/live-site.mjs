@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { decodeBatch } from "../../dist/lib/formats/batch-codec.js";
+import { recordsOf } from "../../dist/lib/formats/pane-log/records.js";
 import { randomFrom } from "./engine.mjs";
 import { chain, mqttIn, sink } from "./flow.mjs";
 import { vitalsNodes } from "./vitals.mjs";
@@ -15,7 +17,7 @@ export function liveFlow(port, { index, query, union } = {}) {
     ...chain(
       input,
       { id: "adapter", type: "field-sensor-adapter", index: "index", wires: [[], ["rejects"], ["health"]] },
-      { id: "query", type: "field-interpolator", index: "index", window: "24h", slide: "500ms", ...query },
+      { id: "query", type: "field-interpolator", index: "index", window: "24h", slide: "200ms", ...query },
       { id: "union", type: "field-grid-union", ...union },
       sink("out"),
     ),
@@ -53,4 +55,10 @@ export function logFiles(red) {
   return readdirSync(folder)
     .filter((name) => name.includes("readings"))
     .map((name) => join(folder, name));
+}
+
+/** How many readings the log's sound records hold. */
+export function logged(red) {
+  const records = logFiles(red).flatMap((path) => [...recordsOf(readFileSync(path))].filter(Buffer.isBuffer));
+  return records.reduce((sum, record) => sum + decodeBatch(record).count, 0);
 }
