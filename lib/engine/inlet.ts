@@ -55,7 +55,7 @@ export class Inlet {
       Array.from({ length: batch.count }, (_, i) => ({
         ...full,
         reading: readingAt(batch, i),
-        row: batch.row?.[i] ?? i,
+        row: batch.row?.[i] ?? i + 1,
       })),
     );
   }

@@ -81,7 +81,7 @@ export class Intake {
         // A full replay must still move on, or nothing would ever expire.
         if (noRoom && timely && !fault) clock?.observe(time, this.codeOf(sensorType, id?.[i]));
         const refusal = fault ?? (timely ? (noRoom ?? BLOCKED) : mistimed(time, admission));
-        rejects.push({ ...refusal, reading: readingAt(batch, i), row: batch.row?.[i] ?? i });
+        rejects.push({ ...refusal, reading: readingAt(batch, i), row: batch.row?.[i] ?? i + 1 });
         (refused ??= new Uint8Array(count))[i] = 1;
       }
     }

@@ -3,6 +3,7 @@ import type { Input, Slices } from "./input.js";
 import type { Layout } from "./layout.js";
 import { MAX_WORD, SLICE } from "./limits.js";
 import type { Fields } from "./paths.js";
+import { isFix } from "./positions.js";
 import { quote, Refusal } from "./rejects.js";
 import { epochToTime, unitsPerSecond } from "./times.js";
 
@@ -45,12 +46,16 @@ export function* readColumns(input: Input, payload: Fields, layout: Layout): Sli
     const reason = `column ${quote(uneven)} is not as long as the others; a Buffer takes 8 bytes a number`;
     return input.reject(new Refusal("bad-columns", reason), undefined);
   }
+  const time = layout.time?.(fields, undefined);
+  if (isTyped(time) && time.constructor.name === "Float32Array" && time[0] > 2 ** 24) {
+    return input.reject(new Refusal("bad-columns", "Float32 rounds a time to minutes; use a Float64Array"), undefined);
+  }
 
   const whole = batchOf(input, fields, layout, count);
   if (whole) {
     for (let start = 0; start < count; start += COLUMN_SLICE) {
       if (start > 0) yield input.take();
-      input.intake.batches.push(whole(start, Math.min(count, start + COLUMN_SLICE)));
+      input.addBatch(whole(start, Math.min(count, start + COLUMN_SLICE)));
     }
     return;
   }
@@ -71,10 +76,10 @@ function batchOf(
   layout: Layout,
   count: number,
 ): ((start: number, end: number) => ReadingBatch) | undefined {
-  const { settings, positionsOnly } = input.reader;
+  const { settings } = input.reader;
   const { topic, arrival, retained } = input.envelope;
-  const { valueScale, valueOffset, validRange, sentinels, ignore, timeFormat } = settings;
-  if (valueScale !== 1 || valueOffset !== 0 || validRange || sentinels || ignore || positionsOnly) return undefined;
+  const { timeFormat } = settings;
+  if (!input.unfiltered) return undefined;
 
   const geographic = Boolean(layout.lon);
   const getters = [geographic ? layout.lon : layout.x, geographic ? layout.lat : layout.y, layout.value];
@@ -82,6 +87,7 @@ function batchOf(
   const [id, time, type] = [layout.id, layout.time, layout.type].map((getter) => getter?.(fields, topic));
   const sensorType = type ?? settings.sensorType;
   if (!isNumbers(x) || !isNumbers(y) || !isNumbers(value) || layout.date) return undefined;
+  if (geographic && !allFixes(x, y)) return undefined;
   if (id === undefined ? layout.required.id : !isNumbers(id) && !isNames(id)) return undefined;
   if (sensorType !== undefined && (typeof sensorType !== "string" || sensorType !== (settings.sensorType ?? type))) {
     return undefined;
@@ -111,6 +117,11 @@ function batchOf(
 
 function isNumbers(given: unknown): given is Float64Array {
   return isTyped(given) && typeof given[0] === "number";
+}
+
+function allFixes(lons: Float64Array, lats: Float64Array): boolean {
+  for (let at = 0; at < lons.length; at++) if (!isFix(lons[at], lats[at])) return false;
+  return true;
 }
 
 function isNames(given: unknown): boolean {

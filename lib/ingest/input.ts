@@ -6,7 +6,7 @@ import { isModest, MAX_POSITIONS, MAX_WORD, SLICE } from "./limits.js";
 import { measurementsOf } from "./measurements.js";
 import { NumberReader } from "./numbers.js";
 import { isAbsent, isObject } from "./paths.js";
-import type { Positions } from "./positions.js";
+import { isFix, type Positions } from "./positions.js";
 import type { Preset, Role } from "./preset.js";
 import { quote, quoteAll, Refusal, sentenceOf } from "./rejects.js";
 import type { Roster } from "./roster.js";
@@ -49,10 +49,10 @@ export interface ReaderState {
 /** One file or message on its way in: turns its records into readings, and collects them with the rejects. */
 export class Input {
   readonly numbers: NumberReader;
+  readonly times: TimeReader;
   /** The preset that the settings or the topic name. */
   readonly preset?: Preset;
   intake: Intake = { batches: [], rejects: [], skipped: 0, notes: [] };
-  private readonly times: TimeReader;
   private builder?: BatchBuilder;
   private hold?: number;
   private records = 0;
@@ -72,18 +72,38 @@ export class Input {
     return this.records >= SLICE;
   }
 
+  /** Whether the settings let every value and every sensor through unchanged. */
+  get unfiltered(): boolean {
+    const { valueScale, valueOffset, validRange, sentinels, ignore } = this.reader.settings;
+    return valueScale === 1 && valueOffset === 0 && !validRange && !sentinels && !ignore && !this.reader.positionsOnly;
+  }
+
   add(record: unknown, layout: Layout, row?: number): void {
-    const outcome = this.readingOf(record, layout);
-    if (outcome instanceof Refusal) {
-      if (!outcome.unsettled || this.numbers.ended) return this.reject(outcome, fieldsOf(record, layout), row);
-      this.unsettled.push([record, layout, row]);
-    } else if (outcome) {
-      const hold = (this.reader.settings.hold ?? layout.preset?.hold) || undefined;
-      if (hold !== this.hold) this.closeBatches();
-      this.hold = hold;
-      (this.builder ??= new BatchBuilder(hold)).add(outcome, row as number);
-    }
+    const refusal = this.offer(record, layout, row);
+    if (!refusal) return;
+    if (!refusal.unsettled || this.numbers.ended) return this.reject(refusal, fieldsOf(record, layout), row);
+    this.unsettled.push([record, layout, row]);
     this.records++;
+  }
+
+  /** Like `add`, but keeps no hold of the record, and leaves a refusal to the caller. */
+  offer(record: unknown, layout: Layout, row?: number): Refusal | undefined {
+    const outcome = this.readingOf(record, layout);
+    if (outcome instanceof Refusal) return outcome;
+    this.records++;
+    if (!outcome) return undefined;
+    const hold = (this.reader.settings.hold ?? layout.preset?.hold) || undefined;
+    if (hold !== this.hold) this.closeBatches();
+    this.hold = hold;
+    (this.builder ??= new BatchBuilder(hold)).add(outcome, row as number);
+    return undefined;
+  }
+
+  /** Takes readings that need no closer look. */
+  addBatch(batch: ReadingBatch): void {
+    this.closeBatches();
+    this.intake.batches.push(batch);
+    this.records += batch.count;
   }
 
   reject({ code, reason }: Refusal, source: unknown, row?: number): void {
@@ -116,7 +136,7 @@ export class Input {
   }
 
   private closeBatches(): void {
-    if (this.builder) for (const batch of this.builder.take()) this.intake.batches.push(batch);
+    if (this.builder) for (const batch of this.builder.take()) this.intake.batches.push(packed(batch));
     this.builder = undefined;
   }
 
@@ -172,17 +192,21 @@ export class Input {
 
   private positionOf(record: unknown, layout: Layout): Position | Refusal | undefined {
     const { topic } = this.envelope;
-    const [east, north] = [layout.lon?.(record, topic), layout.lat?.(record, topic)];
+    const east = layout.lon?.(record, topic);
+    const north = layout.lat?.(record, topic);
     if (!isAbsent(east) || !isAbsent(north)) {
-      const [lon, lat] = [this.numbers.readDegrees(east, "EW"), this.numbers.readDegrees(north, "NS")];
+      const lon = this.numbers.readDegrees(east, "EW");
+      const lat = this.numbers.readDegrees(north, "NS");
+      if (isFix(lon, lat)) return { lon, lat };
       if (lon === 0 && lat === 0) return new Refusal("no-fix", "lon 0, lat 0 is what a GPS sends when it has no fix");
-      if (lon >= -180 && lon <= 360 && Math.abs(lat) <= 90) return { lon, lat };
       const hint = Math.abs(lon) <= 90 && Math.abs(lat) <= 180 ? "; are they swapped?" : "";
       return new Refusal("bad-position", `lon ${quote(east)}, lat ${quote(north)} are not decimal degrees${hint}`);
     }
-    const [across, up] = [layout.x?.(record, topic), layout.y?.(record, topic)];
+    const across = layout.x?.(record, topic);
+    const up = layout.y?.(record, topic);
     if (isAbsent(across) && isAbsent(up)) return undefined;
-    const [x, y] = [this.numbers.read(across, "x"), this.numbers.read(up, "y")];
+    const x = this.numbers.read(across, "x");
+    const y = this.numbers.read(up, "y");
     if (typeof x !== "number") return x;
     if (typeof y !== "number") return y;
     if (Number.isFinite(x) && Number.isFinite(y)) return { x, y };
@@ -243,6 +267,13 @@ export class Input {
     const choice = numbers.length > 0 ? `; set value to one of ${quoteAll(numbers)}` : " and no other measurement";
     return new Refusal("no-value", `there is no field ${quote(settings.value ?? "value")}${choice}`);
   }
+}
+
+/** A long batch in typed arrays, which the garbage collector need not move. For a short one they cost too much. */
+function packed(batch: ReadingBatch): ReadingBatch {
+  if (batch.count < 64) return batch;
+  const [x, y, time, value] = [batch.x, batch.y, batch.time, batch.value].map((column) => new Float64Array(column));
+  return { ...batch, x, y, time, value, row: batch.row && new Uint32Array(batch.row) };
 }
 
 /** An id or a sensor type as text. */

@@ -34,6 +34,8 @@ export interface Layout extends Record<Role, Getter | undefined> {
   keys: readonly string[];
   /** The key that each role was found under. */
   keyOf: Partial<Record<Role, string>>;
+  /** The keys that a getter may read as a whole. */
+  used: ReadonlySet<string>;
   /** The roles that the user gave a path for. A record without one of them is a fault, not a default. */
   required: Record<Role, boolean>;
   /** Whether records are a table's rows, with cells in the order of `keys`. */
@@ -56,9 +58,11 @@ export function plainName(key: string): string {
 export function layoutOf(keys: readonly string[], rows: boolean, settings: ReaderSettings, preset?: Preset): Layout {
   const names = keys.map(plainName);
   const keyOf: Layout["keyOf"] = {};
+  const used = new Set<string>();
 
   const cell = (key: string, role?: Role): Getter => {
     if (role) keyOf[role] ??= key;
+    used.add(key);
     const column = keys.indexOf(key);
     return rows ? (row) => (row as unknown[])[column] : (record) => (record as Fields)[key];
   };
@@ -112,7 +116,16 @@ export function layoutOf(keys: readonly string[], rows: boolean, settings: Reade
   const required = Object.fromEntries(
     ROLES.map((role) => [role, Boolean(pathOf(settings, role))]),
   ) as Layout["required"];
-  return { ...getters, keys, keyOf, required, rows, preset, lists: lists.filter((getter) => getter !== undefined) };
+  return {
+    ...getters,
+    keys,
+    keyOf,
+    used,
+    required,
+    rows,
+    preset,
+    lists: lists.filter((getter) => getter !== undefined),
+  };
 }
 
 /** Whether records give their own position. */

@@ -1,28 +1,23 @@
 import { MAX_WORD } from "./limits.js";
 import { quote, Refusal } from "./rejects.js";
+import { Code, Scanner } from "./scanner.js";
 
 const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const TWO_WAYS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const GROUPED = /^[+-]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?$/;
-const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+
+const scanner = new Scanner();
 
 type Mark = "." | ",";
-type Column = "x" | "y" | "value";
+/** The numbers that share a decimal mark. */
+export type Column = "x" | "y" | "value" | "degrees";
 
 /** A number written as JSON would, or NaN. Unlike `Number`, it does not read "" as 0 or "0x10" as 16. */
 export function parsePlain(text: string): number {
-  // Up to 15 digits and their power of ten are both exact, so one division rounds as Number() does, and is faster.
-  const start = text.charCodeAt(0) === 45 ? 1 : 0;
-  let [digits, point, at] = [0, -1, start];
-  for (; at < text.length && at < start + 15; at++) {
-    const code = text.charCodeAt(at);
-    if (code >= 48 && code <= 57) digits = digits * 10 + (code - 48);
-    else if (code === 46 && point < 0 && at > start) point = at;
-    else break;
-  }
-  if (at === text.length && at > start)
-    return (start ? -digits : digits) / POWERS_OF_TEN[point < 0 ? 0 : at - point - 1];
-  return text.length <= MAX_WORD && PLAIN.test(text) ? Number(text) : NaN;
+  if (text.length > MAX_WORD) return NaN;
+  const number = scanner.load(text).number(Code.Point);
+  if (scanner.at === text.length && !Number.isNaN(number)) return number;
+  return PLAIN.test(text) ? Number(text) : NaN;
 }
 
 function tidy(text: string): string {
@@ -39,9 +34,15 @@ export class NumberReader {
   delimiter = ",";
   /** The input has ended, so no more evidence will come. */
   ended = false;
-  private readonly marks: Partial<Record<Column | "degrees", Mark | "both">> = {};
+  private readonly marks: Partial<Record<Column, Mark | "both">> = {};
 
   constructor(private readonly decimal: "auto" | "point" | "comma") {}
+
+  /** A column's decimal mark, once no number that is written with it can be read in another way or teach anything. */
+  markOf(column: Column): Mark | undefined {
+    const mark = this.marks[column];
+    return mark && mark !== "both" && this.isDecimal(mark, column) ? mark : undefined;
+  }
 
   /** NaN for what is not a number. */
   read(given: unknown, column: Column): number | Refusal {
@@ -76,7 +77,7 @@ export class NumberReader {
     return degrees >= 0 && hemispheres.includes(letter) ? (letter === hemispheres[0] ? degrees : -degrees) : NaN;
   }
 
-  private noted(number: number, text: string, column: Column | "degrees"): number {
+  private noted(number: number, text: string, column: Column): number {
     const mark = text.includes(".") ? "." : text.includes(",") ? "," : undefined;
     if (mark && !Number.isNaN(number)) this.marks[column] = (this.marks[column] ?? mark) === mark ? mark : "both";
     return number;

@@ -47,6 +47,11 @@ export class Positions {
   }
 }
 
+/** Whether degrees are a place on Earth, other than the 0, 0 that a GPS sends when it has no fix. */
+export function isFix(lon: number, lat: number): boolean {
+  return lon >= -180 && lon <= 360 && Math.abs(lat) <= 90 && (lon !== 0 || lat !== 0);
+}
+
 function same(a: Position | undefined, b: Position | undefined): boolean {
   if (!a || !b) return a === b;
   return "lon" in a ? "lon" in b && a.lon === b.lon && a.lat === b.lat : "x" in b && a.x === b.x && a.y === b.y;

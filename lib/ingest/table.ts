@@ -4,6 +4,8 @@ import { loadCsv } from "./libraries.js";
 import { MAX_FIELDS } from "./limits.js";
 import type { Role } from "./preset.js";
 import { quote, quoteAll, Refusal } from "./rejects.js";
+import { TableColumns } from "./table-columns.js";
+import { TidyRows } from "./tidy-rows.js";
 import { CLOCK } from "./times.js";
 
 const DELIMITERS = [",", ";", "\t", "|", " "];
@@ -11,6 +13,13 @@ const DATE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}\b/;
 
 /** The lines that a quoted cell may span. */
 const MAX_CELL_LINES = 100;
+/** The characters from which it pays to gather columns. */
+const LONG_TEXT = 4096;
+
+/** The lines of a text in which each ends in "\n". */
+export function linesOf(text: string): string[] {
+  return text.split("\n").slice(0, -1);
+}
 
 /** Finds the header among a text's first lines: the one that names the most parts of a reading. */
 export function openTable(input: Input, lines: string[]): Table | Refusal {
@@ -96,15 +105,7 @@ function faultOf(input: Input, layout: Layout): Refusal | undefined {
 function cellsOf(text: string, delimiter: string): string[] | undefined {
   if (text.includes('"')) return parseQuoted(text, delimiter, true)?.[0];
   if (delimiter === " ") return text.trim().split(/ +/);
-  // A line without quotes has nothing for a parser to do, and this is several times faster.
-  const cells: string[] = [];
-  for (let start = 0; start <= text.length;) {
-    const found = text.indexOf(delimiter, start);
-    const end = found < 0 ? text.length : found;
-    cells.push(text.slice(start, end).trim());
-    start = end + 1;
-  }
-  return cells;
+  return text.split(delimiter).map((cell) => cell.trim());
 }
 
 function parseQuoted(text: string, delimiter: string, lenient: boolean): string[][] | undefined {
@@ -125,6 +126,8 @@ export class Table {
   /** Lines from an opening quote on, until it closes. */
   private open: string[] = [];
   private line: number;
+  private readonly tidy?: TidyRows;
+  private columns?: TableColumns;
 
   constructor(
     private readonly input: Input,
@@ -136,9 +139,58 @@ export class Table {
     this.needed = 1 + Math.max(...Object.values(layout.keyOf).map((key) => layout.keys.indexOf(key)));
     this.line = preamble;
     input.numbers.delimiter = delimiter;
+    if (layout.value && delimiter !== " ") this.tidy = new TidyRows(input, layout, delimiter);
   }
 
-  *read(given: string[], last: boolean): Slices {
+  /** Takes whole lines. */
+  *read(text: string, last: boolean): Slices {
+    const { input, tidy } = this;
+    let at = 0;
+    if (tidy && this.open.length === 0) {
+      tidy.load(text);
+      if (text.length > LONG_TEXT) at = this.readColumns(tidy, text);
+      while ((at = this.readRows(tidy, text, at)) < text.length && input.full) yield input.take();
+    }
+    yield* this.readLines(linesOf(text.slice(at)), last);
+  }
+
+  /** Reads up to the first row that needs a closer look, and returns where that is. */
+  private readColumns(tidy: TidyRows, text: string): number {
+    const columns = (this.columns ??= TableColumns.for(this.input, this.layout));
+    let at = 0;
+    while (columns && at < text.length) {
+      const next = tidy.scan(at);
+      if (next === 0 || !columns.add(tidy, this.line + 1)) break;
+      this.line++;
+      at = next;
+    }
+    columns?.flush();
+    return at;
+  }
+
+  /** Reads on until the slice is full, or a line has quotes that may need a parser. Returns where it stopped. */
+  private readRows(tidy: TidyRows, text: string, start: number): number {
+    const { input, layout } = this;
+    const cells: unknown[] = layout.keys.map(() => "");
+    let at = start;
+    for (; at < text.length && !input.full; this.line++) {
+      const next = tidy.scan(at);
+      if (next > 0) for (let column = 0; column < cells.length; column++) cells[column] = tidy.cell(column);
+      if (next > 0 && !input.offer(cells, layout, this.line + 1)) {
+        at = next;
+        continue;
+      }
+      // A reject shows its row as it was written.
+      const line = text.slice(at, text.indexOf("\n", at));
+      if (line.includes('"')) break;
+      this.add(cellsOf(line, this.delimiter), line, this.line + 1);
+      at += line.length + 1;
+    }
+    return at;
+  }
+
+  /** Reads any rows, however they are quoted. */
+  private *readLines(given: string[], last: boolean): Slices {
     const lines = this.open.concat(given);
     this.open = [];
     // One call for all the lines is much faster than one for each, and nearly always works.

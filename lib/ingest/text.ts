@@ -5,7 +5,7 @@ import { readData } from "./objects.js";
 import { isObject } from "./paths.js";
 import type { Preset } from "./preset.js";
 import { Refusal } from "./rejects.js";
-import { openTable } from "./table.js";
+import { linesOf, openTable } from "./table.js";
 
 /** The lines in which a header is looked for. */
 const HEAD_LINES = 100;
@@ -15,8 +15,8 @@ const JSON_START = /^\s*(\{|\[\s*([[{\]]|$))/;
 
 export const TOO_LARGE = new Refusal("too-large", `a message, line or JSON document is over ${MAX_TEXT / 2 ** 20} MB`);
 
-/** Reads the next lines of a text whose format is known. */
-type LineReader = (lines: string[], last: boolean) => Slices;
+/** Reads the next lines of a text whose format is known. Each ends in "\n". */
+type LineReader = (lines: string, last: boolean) => Slices;
 
 export function parseJson(text: string): unknown {
   try {
@@ -52,11 +52,12 @@ export class TextInput {
           : this.decode(chunk.subarray(start, start + PIECE));
       const text = this.afterReturn && piece.startsWith("\n") ? piece.slice(1) : piece;
       if (piece) this.afterReturn = piece.endsWith("\r");
-      const lines = text.split(text.includes("\r") ? /\r\n?|\n/ : "\n");
-      lines[0] = this.partial + lines[0];
-      this.partial = lines.pop() as string;
+      const unix = text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+      const end = unix.lastIndexOf("\n") + 1;
+      const lines = end > 0 ? this.partial + unix.slice(0, end) : "";
+      this.partial = end > 0 ? unix.slice(end) : this.partial + unix;
       if (this.partial.length > MAX_TEXT) this.giveUp(TOO_LARGE);
-      yield* this.accept(lines, false);
+      if (lines) yield* this.accept(lines, false);
     }
   }
 
@@ -67,7 +68,7 @@ export class TextInput {
 
   /** Returns the last slice. */
   *end(): Slices<Intake> {
-    yield* this.accept([this.partial + (this.decoder?.decode() ?? "")], true);
+    yield* this.accept(`${this.partial}${this.decoder?.decode() ?? ""}\n`, true);
     return yield* this.input.end();
   }
 
@@ -76,10 +77,10 @@ export class TextInput {
     return this.decoder.decode(bytes, { stream: true });
   }
 
-  private *accept(lines: string[], last: boolean): Slices {
+  private *accept(lines: string, last: boolean): Slices {
     if (this.readLines) return yield* this.readLines(lines, last);
-    const head = (this.head = this.head.concat(lines));
-    this.headSize += lines.reduce((size, line) => size + line.length, 0);
+    const head = (this.head = this.head.concat(linesOf(lines)));
+    this.headSize += lines.length;
     if (head.length < HEAD_LINES && this.headSize < MAX_TEXT && !last) return;
     this.head = [];
     head[0] = head[0].replace(/^\uFEFF/, "");
@@ -98,7 +99,7 @@ export class TextInput {
       head.splice(0, table.preamble);
       this.readLines = table.read.bind(table);
     }
-    yield* this.readLines(head, last);
+    yield* this.readLines(head.map((line) => `${line}\n`).join(""), last);
   }
 
   /** Rejects the text as a whole, and passes over the rest of it. */
@@ -108,8 +109,8 @@ export class TextInput {
     this.readLines = function* () {};
   }
 
-  private *eachLine(lines: string[], log?: Preset): Slices {
-    for (const padded of lines) {
+  private *eachLine(lines: string, log?: Preset): Slices {
+    for (const padded of linesOf(lines)) {
       const [line, row] = [padded.trim(), ++this.row];
       if (!line || line.startsWith("#")) continue;
       if (log) this.readSentence(log, line, row);
@@ -118,8 +119,8 @@ export class TextInput {
     }
   }
 
-  private *wholeJson(lines: string[], last: boolean): Slices {
-    this.document += `${lines.join("\n")}\n`;
+  private *wholeJson(lines: string, last: boolean): Slices {
+    this.document += lines;
     if (this.document.length > MAX_TEXT) this.giveUp(TOO_LARGE);
     else if (last) yield* this.readJson(this.document);
   }

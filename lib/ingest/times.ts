@@ -1,14 +1,15 @@
 import type { TokenParser } from "luxon";
-import { DAY, HOUR, MINUTE, SECOND } from "../model/units.js";
+import { DAY, SECOND } from "../model/units.js";
+import { dayStart, timeOfDay } from "./calendar.js";
 import { loadLuxon } from "./libraries.js";
 import { MAX_WORD } from "./limits.js";
 import { parsePlain } from "./numbers.js";
 import { isObject } from "./paths.js";
 import { quote, Refusal } from "./rejects.js";
+import { Scanner, Stamp } from "./scanner.js";
 import type { TimeZone } from "./zone.js";
 
 export const CLOCK = /^\s*\d\d?:\d\d/;
-const USUAL = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{3})?Z?$/;
 const DATE_AND_CLOCK =
   /^(.+?)(?:(?:T|,? |_)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(Z|UTC|GMT)? ?(?:([+-])(\d\d?):?(\d\d)?)?)?$/i;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)?|(\d\d)(\d\d)(\d\d)$)/;
@@ -17,6 +18,8 @@ const NAMED_MONTHS = ["d MMM yyyy", "d MMMM yyyy", "MMM d yyyy", "MMMM d yyyy"];
 const EXCEL_EPOCH = Date.UTC(1899, 11, 30);
 const YEAR_10000 = Date.UTC(10_000, 0);
 const PER_SECOND: Partial<Record<string, number>> = { s: 1, ms: 1e3, us: 1e6, ns: 1e9 };
+
+const scanner = new Scanner();
 
 /** How many of an epoch number's units make a second, by `format` or else by its size. */
 export function unitsPerSecond(epoch: number, format?: string): number {
@@ -27,22 +30,6 @@ export function unitsPerSecond(epoch: number, format?: string): number {
 export function epochToTime(epoch: number, perSecond: number): number {
   // Whole microseconds are as fine as a double is here; rounding to them makes every spelling of a time equal.
   return perSecond === 1e3 ? epoch : Math.round(perSecond === 1e9 ? epoch / 1e3 : epoch * (1e6 / perSecond)) / 1e3;
-}
-
-/** The start of a day, or NaN if the calendar has no such day. */
-function dayStart(year: number, month: number, day: number): number {
-  const start = Date.UTC(year, month - 1, day);
-  const exists = year >= 100 && month >= 1 && month <= 12 && day >= 1 && (day <= 28 || start < Date.UTC(year, month));
-  return exists ? start : NaN;
-}
-
-function timeOfDay(hour: number, minute: number, second: number): number {
-  const time = hour * HOUR + minute * MINUTE + second * SECOND;
-  return minute < 60 && second < 61 && time <= DAY ? time : NaN;
-}
-
-function twoDigits(text: string, at: number): number {
-  return (text.charCodeAt(at) - 48) * 10 + text.charCodeAt(at + 1) - 48;
 }
 
 export interface TimeOptions {
@@ -62,7 +49,7 @@ export class TimeReader {
   private counts = false;
   private pattern?: TokenParser;
   /** Neighbouring records mostly share their date. */
-  private lastDate?: { given: string | number; start: number };
+  private lastDate?: { given: string; start: number };
 
   constructor(
     private readonly options: TimeOptions,
@@ -79,6 +66,7 @@ export class TimeReader {
   }
 
   private parse(given: unknown): number | Refusal {
+    if (given instanceof Stamp) return this.fromStamp(given, "");
     if (isObject(given)) {
       if (typeof given.secondsFromArrival === "number") return this.arrival + given.secondsFromArrival * SECOND;
       return typeof given.getTime === "function" ? Number(given.getTime()) : NaN;
@@ -87,21 +75,14 @@ export class TimeReader {
     if (format?.includes("y") && format.length > 3) return this.fromPattern(String(given).trim(), format);
     if (typeof given === "number" || typeof given === "bigint") return this.fromNumber(Number(given));
     if (typeof given !== "string" || given.length > MAX_WORD) return NaN;
-    if (USUAL.test(given)) return this.fromUsual(given);
+    const stamp = scanner.load(given).stamp();
+    if (stamp && scanner.at === given.length) return this.fromStamp(stamp, given);
     const number = parsePlain(given.trim().replace(",", "."));
     return Number.isNaN(number) ? this.fromText(given.trim().replace(/\s{2,}|[^\S ]/g, " ")) : this.fromNumber(number);
   }
 
-  private fromUsual(text: string): number | Refusal {
-    const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
-    const date = year * 10_000 + twoDigits(text, 5) * 100 + twoDigits(text, 8);
-    if (date !== this.lastDate?.given) {
-      this.lastDate = { given: date, start: dayStart(year, twoDigits(text, 5), twoDigits(text, 8)) };
-    }
-    const day = this.lastDate.start;
-    const milliseconds = text.length > 20 ? twoDigits(text, 20) * 10 + text.charCodeAt(22) - 48 : 0;
-    const time = day + timeOfDay(twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17)) + milliseconds;
-    return text.length === 20 || text.length === 24 ? time : this.fromWallTime(time, text);
+  private fromStamp({ time, zoned }: Stamp, text: string): number | Refusal {
+    return zoned ? time : this.fromWallTime(time, text);
   }
 
   private fromNumber(number: number): number | Refusal {

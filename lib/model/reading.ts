@@ -23,7 +23,7 @@ export interface ReadingBatch {
   sensorType?: string;
   /** For how many milliseconds each value stays in force unless its sensor replaces it. */
   hold?: number;
-  /** Where each reading stood in its file or message, for rejects. */
+  /** Where each reading stood in its file or message, for rejects, from 1. */
   row?: ArrayLike<number>;
 }
 
@@ -51,28 +51,28 @@ export function readingAt(batch: ReadingBatch, i: number): Reading {
   };
 }
 
-type GrowingBatch = ReadingBatch & Record<"x" | "y" | "time" | "value" | "row", number[]> & { id: Reading["id"][] };
+type GrowingBatch = ReadingBatch & Record<"x" | "y" | "time" | "value" | "row", number[]> & { id?: Reading["id"][] };
 
 /** Sorts single readings into batches. */
 export class BatchBuilder {
   private readonly byKind = new Map<string, GrowingBatch>();
+  private last?: GrowingBatch;
 
   constructor(private readonly hold?: number) {}
 
   add(reading: Reading, row: number): void {
     const geographic = "lon" in reading;
-    const { sensorType } = reading;
-    const kind = (geographic ? "°" : "m") + (sensorType ?? "");
-    let batch = this.byKind.get(kind);
-    if (!batch) {
-      batch = { count: 0, geographic, sensorType, hold: this.hold, x: [], y: [], time: [], value: [], id: [], row: [] };
-      this.byKind.set(kind, batch);
+    const { id, sensorType } = reading;
+    let batch = this.last;
+    if (batch?.geographic !== geographic || batch.sensorType !== sensorType) {
+      batch = this.last = this.batchFor(geographic, sensorType);
     }
     batch.x.push(geographic ? reading.lon : reading.x);
     batch.y.push(geographic ? reading.lat : reading.y);
     batch.time.push(reading.time);
     batch.value.push(reading.value);
-    batch.id.push(reading.id);
+    if (id !== undefined) batch.id ??= new Array<undefined>(batch.count).fill(undefined);
+    batch.id?.push(id);
     batch.row.push(row);
     batch.count++;
   }
@@ -81,12 +81,24 @@ export class BatchBuilder {
   take(): ReadingBatch[] {
     const batches = [...this.byKind.values()];
     this.byKind.clear();
+    this.last = undefined;
     return batches;
+  }
+
+  private batchFor(geographic: boolean, sensorType: string | undefined): GrowingBatch {
+    const kind = (geographic ? "°" : "m") + (sensorType ?? "");
+    let batch = this.byKind.get(kind);
+    if (!batch) {
+      const { hold } = this;
+      batch = { count: 0, geographic, sensorType, hold, x: [], y: [], time: [], value: [], id: undefined, row: [] };
+      this.byKind.set(kind, batch);
+    }
+    return batch;
   }
 }
 
 export function toBatches(readings: readonly Reading[], hold?: number): ReadingBatch[] {
   const builder = new BatchBuilder(hold);
-  readings.forEach((reading, row) => builder.add(reading, row));
+  readings.forEach((reading, at) => builder.add(reading, at + 1));
   return builder.take();
 }

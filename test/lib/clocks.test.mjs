@@ -57,7 +57,7 @@ describe("the live clock", () => {
     const rejects = live().insert([reading("a", 63 * SECOND, 1), reading("a", 64 * SECOND, 1)]);
     assert.deepEqual(
       rejects.map(({ code, row }) => [code, row]),
-      [["in-future", 1]],
+      [["in-future", 2]],
     );
   });
 

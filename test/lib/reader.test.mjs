@@ -267,6 +267,13 @@ describe("columns", () => {
     );
   });
 
+  it("have no reading at lon 0, lat 0, and no times that Float32 has rounded", () => {
+    const { x, y, ...rest } = typed;
+    const { codes, readings } = read({ ...rest, lon: x.with(1, 0), lat: y.with(1, 0) });
+    assert.deepEqual([codes, readings.length], [["no-fix"], 1]);
+    assert.deepEqual(read({ ...typed, time: new Float32Array(typed.time) }).codes, ["bad-columns"]);
+  });
+
   it("must be equally long", () => {
     for (const y of [new Float64Array(3), Buffer.alloc(15), [1]])
       assert.deepEqual(read({ ...typed, y }).codes, ["bad-columns"]);
