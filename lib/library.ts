@@ -1,6 +1,6 @@
 // The package's entry point for programs.
-export type { Report } from "./engine/audit.js";
-export type { Suspect } from "./engine/suspects.js";
+export type { Report } from "./engine/quality/audit.js";
+export type { Suspect } from "./engine/quality/suspects.js";
 export { TextError } from "./expression/tree.js";
 export { readGeoTiff } from "./formats/geotiff/read.js";
 export { type RasterFile, writeRaster, type WriterOptions } from "./formats/writer.js";

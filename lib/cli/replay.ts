@@ -104,7 +104,7 @@ function singleSpan(
   const end = at ?? last;
   if (end > first && frames === 1 && centre === "end") {
     const whole = `The window is the whole ${formatDuration(end - first)} up to ${formatTime(end)}`;
-    console.error(`${whole}. The map shows that last instant, not an average; --window gives a map for each window.`);
+    console.error(`${whole}; --window cuts it up. A map or a probe shows that last instant, not an average.`);
   }
   return { start: Math.min(first, end), end, closed: true };
 }

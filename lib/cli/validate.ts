@@ -1,5 +1,5 @@
-import { Audit, type Audited } from "../engine/audit.js";
-import type { Suspect } from "../engine/suspects.js";
+import { Audit, type Audited } from "../engine/quality/audit.js";
+import type { Suspect } from "../engine/quality/suspects.js";
 import { InputError } from "../model/errors.js";
 import { formatTime } from "../model/units.js";
 import { parseSettings } from "../settings/declare.js";

@@ -3,9 +3,9 @@ import type { GridPaneIndex } from "../index/grid-pane-index.js";
 import { SettingError } from "../model/errors.js";
 import { formatDuration, MINUTE } from "../model/units.js";
 import type { WindowSettings } from "../settings/query.js";
-import { SHORTEST_AUTOMATIC_WINDOW } from "./cadence.js";
+import { SHORTEST_AUTOMATIC_WINDOW } from "./clock/cadence.js";
 import type { QueryHealth } from "./health.js";
-import { JUMP } from "./wall-clock.js";
+import { JUMP } from "./clock/wall-clock.js";
 import { checkCentre, type PinnedWindow, pinWindow } from "./window.js";
 
 const MAX_SLIDES_PER_WINDOW = 10_000_000;

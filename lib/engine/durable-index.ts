@@ -10,7 +10,7 @@ import type { ReadingBatch } from "../model/reading.js";
 import type { DurableSettings } from "../settings/engine.js";
 import { carryOver } from "./carry-over.js";
 import { Engine, type EngineParts } from "./engine.js";
-import type { EngineState } from "./timekeeper.js";
+import type { EngineState } from "./clock/timekeeper.js";
 
 /** With the write itself, a reading is in its file within a second. */
 const FLUSH_INTERVAL = 400;

@@ -13,12 +13,12 @@ import type { ContinuousQuery, WindowTask } from "./continuous-query.js";
 import { defaultMemoryLimit, type Health } from "./health.js";
 import { type Gate, Inlet } from "./inlet.js";
 import { type Admission, Intake } from "./intake.js";
-import { LiveKeeper } from "./live-keeper.js";
-import { Pause } from "./pause.js";
+import { LiveKeeper } from "./clock/live-keeper.js";
+import { Pause } from "./clock/pause.js";
 import { Queries } from "./queries.js";
-import { ReplayKeeper } from "./replay-keeper.js";
+import { ReplayKeeper } from "./clock/replay-keeper.js";
 import { TileMaker } from "./tile-maker.js";
-import type { EngineState, Timekeeper, Works } from "./timekeeper.js";
+import type { EngineState, Timekeeper, Works } from "./clock/timekeeper.js";
 import { type PinnedWindow, pinWindow, type Span } from "./window.js";
 
 /** Past this share of its memory limit, an index keeps nothing just in case. */
@@ -322,7 +322,7 @@ export class Engine extends EventEmitter<Events> {
 
   private advance(time: number, leap?: boolean): void {
     const closing = this.queries.active.some((query) => query.closesBy(time));
-    if (closing) this.keeper.fit();
+    if (closing || (this.settings.clock === "live" && this.queries.all.length === 0)) this.keeper.fit();
     if (this.pause) return this.queries.all.forEach((query) => this.pause?.pass(query, time));
     for (const query of this.queries.all) query.advance(time, leap);
     if (closing) this.emit("progress", { time: Math.min(time, this.time), readings: this.index.count });

@@ -6,7 +6,7 @@ import type { Series } from "../index/series.js";
 import { extentOf, longerSide } from "../model/grid.js";
 import { readingAt, type ReadingBatch, type Reject } from "../model/reading.js";
 import { formatBytes, formatTime } from "../model/units.js";
-import type { ReplayClock } from "./replay-clock.js";
+import type { ReplayClock } from "./clock/replay-clock.js";
 
 /** The largest Float32, which is what a raster's cell holds. */
 const MAX_VALUE = 3.4028234e38;

@@ -1,14 +1,14 @@
 import type { GridPaneIndex } from "../index/grid-pane-index.js";
 import { HOUR, MINUTE, SECOND } from "../model/units.js";
 import { type WindowSettings, windowSettings } from "../settings/query.js";
-import { Cadences } from "./cadences.js";
+import { Cadences } from "./clock/cadences.js";
 import { ContinuousQuery, type WindowTask } from "./continuous-query.js";
 
 /** How long a query outlasts its task: for a deploy, and, if its window is the longest, for undoing an edit. */
 const DEPLOY_GRACE = 15 * SECOND;
 const EDIT_GRACE = 10 * MINUTE;
 const MAX_PARKED = 256;
-/** How long the live clock keeps readings before any query has said. */
+/** How long the live clock keeps readings before any query has said, unless the sensors need longer. */
 const FIRST_RETENTION = HOUR;
 /** Up to this size, an index can afford to keep each query's last window whole. */
 const SMALL_INDEX = 4 << 20;
@@ -21,6 +21,7 @@ export class Queries {
   readonly cadences = new Cadences();
   active: ContinuousQuery[] = [];
   all: ContinuousQuery[] = [];
+  private unwatchedRetention = FIRST_RETENTION;
   /** With the uptime at which their grace began. */
   private readonly parked = new Map<ContinuousQuery, number>();
 
@@ -38,7 +39,8 @@ export class Queries {
 
   /** Whether a window follows the sensors, or one may yet. */
   get automatic(): boolean {
-    return this.all.length === 0 || this.all.some(({ settings }) => settings.window === undefined);
+    const askable = this.all.length === 0 || this.keep !== undefined;
+    return askable || this.all.some(({ settings }) => settings.window === undefined);
   }
 
   /** A new query begins with the first window that is open at `time`. */
@@ -91,6 +93,7 @@ export class Queries {
   /** Lets the windows follow the sensors, and the panes follow the windows. Returns the shortest window. */
   fit(time: number): number {
     for (const query of this.all) query.resize(this.cadences.windowFor(query.settings, time));
+    if (this.all.length === 0) this.unwatchedRetention = Math.max(FIRST_RETENTION, this.cadences.windowFor({}, time));
     const [longest, ...others] = this.deciding.toSorted((a, b) => b.window - a.window);
     const kept = Math.max(this.retention, longest?.window ?? 0);
     if (kept < Infinity) this.index.fitPanes(kept, longest?.slide ?? kept, this.live);
@@ -121,7 +124,7 @@ export class Queries {
   /** For how long readings are kept, whatever the queries need. */
   private get retention(): number {
     if (this.all.length > 0) return this.keep ?? 0;
-    return this.live ? (this.keep ?? FIRST_RETENTION) : Infinity;
+    return this.live ? (this.keep ?? this.unwatchedRetention) : Infinity;
   }
 
   private get deciding(): ContinuousQuery[] {

@@ -10,10 +10,10 @@ import { tilesOf } from "../raster/tiles.js";
 import { GridUnion } from "../raster/union.js";
 import { type BandName, bandsOf, type QuerySettings } from "../settings/query.js";
 import { maskFilter, readingFilter } from "./filters.js";
-import { Resolver } from "./interpolation.js";
+import { Resolver } from "./resolver.js";
 import { settled, settledAll } from "./settled.js";
-import { findSuspects, markSuspects, type Suspect } from "./suspects.js";
-import { Validator } from "./validation.js";
+import { findSuspects, markSuspects, type Suspect } from "./quality/suspects.js";
+import { Validator } from "./quality/validator.js";
 import { countFiltered, type Part, type PinnedWindow } from "./window.js";
 
 const MAX_RASTER_BYTES = 2 ** 30;

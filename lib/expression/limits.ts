@@ -1,10 +1,10 @@
 import { type Expression, placeIn, TextError } from "./tree.js";
 
-export const MAX_TEXT_LENGTH = 20_000;
+const MAX_TEXT_LENGTH = 20_000;
 /** Of brackets, and of comments. */
-export const MAX_NESTING = 32;
+const MAX_NESTING = 32;
 /** Of operations, each on the result of another. */
-export const MAX_CHAIN = 256;
+const MAX_CHAIN = 256;
 
 /** The parser recurses, so this comes before it. */
 export function checkText(text: string, dashComments: boolean): void {

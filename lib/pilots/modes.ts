@@ -3,7 +3,7 @@ import type { Formula, Mode, Program, Signature } from "./program.js";
 import { distanceTo } from "./signature.js";
 
 /** No mode fits, or two fit about as well. */
-export const UNKNOWN_MODE: Mode = { number: -1, label: "Unknown", estimates: [] };
+const UNKNOWN_MODE: Mode = { number: -1, label: "Unknown", estimates: [] };
 
 /** Gives the mode at a tick, or undefined while something that it depends on has no value. */
 export type ModeFinder = (slots: Float64Array, time: number, isDue: (formula: Formula) => boolean) => Mode | undefined;

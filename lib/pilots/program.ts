@@ -1,7 +1,7 @@
 import { compile, constantValue, type Evaluator } from "../expression/compile.js";
 import { type Expression, listOf, type Name, namesIn, TextError } from "../expression/tree.js";
 import { DAY, parseDuration, SECOND } from "../model/units.js";
-import { type Input, inputsOf } from "./input.js";
+import { type Input, inputsOf } from "./declared-input.js";
 import { type Shape, shapeOf } from "./signature.js";
 import { type FormulaSyntax, type ModeHeading, parseProgram, type RateSyntax } from "./syntax.js";
 

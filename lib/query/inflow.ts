@@ -2,7 +2,7 @@ import { Backlog } from "../formats/backlog.js";
 import { readGeoTiff } from "../formats/geotiff/read.js";
 import { asRaster, type Raster } from "../model/frame.js";
 
-export function isTiff(payload: unknown): payload is Uint8Array {
+function isTiff(payload: unknown): payload is Uint8Array {
   return payload instanceof Uint8Array && /^(II[*+]\0|MM\0[*+])/.test(String.fromCharCode(...payload.subarray(0, 4)));
 }
 

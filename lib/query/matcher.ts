@@ -1,6 +1,6 @@
 import { type Frame, framesOf, type Raster } from "../model/frame.js";
 
-export const MATCHER_LIMITS = { bytes: 256 * 2 ** 20, frames: 10_000, live: 64 };
+const MATCHER_LIMITS = { bytes: 256 * 2 ** 20, frames: 10_000, live: 64 };
 
 /** A frame, and the one before it in its own field. */
 export interface Moment {

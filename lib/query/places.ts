@@ -17,7 +17,7 @@ import { parseSettings } from "../settings/declare.js";
 import type { ProbeSettings } from "../settings/probe.js";
 import { readerSettings } from "../settings/reader.js";
 
-export const MAX_PROBES = 250_000;
+const MAX_PROBES = 250_000;
 
 /** A place that is probed. One that could not be read keeps its turn, and has a `problem` and no position. */
 export type Site = Partial<Record<"lon" | "lat" | "x" | "y", number>> & {

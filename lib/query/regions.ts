@@ -10,7 +10,7 @@ import { forEachSpan } from "../raster/statistics.js";
 import { continuousInverse } from "../raster/warp.js";
 
 /** A rough field has thousands of specks. The largest regions are kept. */
-export const MAX_REGIONS = 1000;
+const MAX_REGIONS = 1000;
 
 export interface Region {
   type: "Feature";

@@ -1,4 +1,4 @@
-import { Audit, type Report } from "../engine/audit.js";
+import { Audit, type Report } from "../engine/quality/audit.js";
 import type { WindowTask } from "../engine/continuous-query.js";
 import { Engine } from "../engine/engine.js";
 import { TileMaker } from "../engine/tile-maker.js";

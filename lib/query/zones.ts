@@ -10,13 +10,13 @@ import type { ZoneSettings } from "../settings/zones.js";
 import type { Region, Regions } from "./regions.js";
 import { aside } from "./side-thread.js";
 
-export const MAX_ZONES = 10_000;
+const MAX_ZONES = 10_000;
 const GRIDS_KEPT = 4;
 
 export type ZoneStatistics = Statistics & { zone: string; time: number };
 
 /** A name for each of a shape's features, no two alike. */
-export function zoneNames({ features }: Shape, property?: string): string[] {
+function zoneNames({ features }: Shape, property?: string): string[] {
   if (features.length > MAX_ZONES) throw new InputError(`over the limit of ${MAX_ZONES.toLocaleString("en")} zones`);
   const uses = new Map<string, number>();
   return features.map((feature, i) => {

@@ -1,5 +1,5 @@
 import type { NodeStatus } from "node-red";
-import { Audit, type Report } from "../../lib/engine/audit.js";
+import { Audit, type Report } from "../../lib/engine/quality/audit.js";
 import { formatDuration } from "../../lib/model/units.js";
 import { engineOf } from "../field-index/lookup.js";
 import type { Start } from "../shared/runtime.js";

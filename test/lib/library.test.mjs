@@ -72,20 +72,24 @@ describe("the library", () => {
     assert.equal((await lastHour({ keep: "1h" })).readings, 6);
   });
 
-  it("holds about an hour of live readings while nothing is watched, or what it is told to keep", async () => {
-    for (const [keep, held] of [
-      [undefined, 2],
-      [3 * HOUR, 4],
-    ]) {
-      const live = testEngine(REGION, { start: HOUR, keep });
-      live.insert(minutes(60));
-      await live.evaluate({});
-      live.setTime(2.1 * HOUR);
-      live.insert(minutes(125));
-      assert.equal(live.engine.index.count, held);
+  for (const [what, keep, interval, [least, most]] of [
+    ["about an hour", undefined, 5, [60, 65]],
+    ["what it is told to keep", 3 * HOUR, 5, [180, 190]],
+    ["the window that hourly sensors need", undefined, 60, [240, 300]],
+  ]) {
+    it(`holds ${what} on the live clock while nothing is watched`, async () => {
+      const live = testEngine(REGION, { keep });
+      for (let minute = 0; minute <= 480; minute++) {
+        live.setTime(minute * MINUTE);
+        if (minute % interval === 0) live.insert(minutes(minute));
+        // Readings expire once they are sealed.
+        if (minute === 479) await live.evaluate({});
+      }
+      const held = (live.engine.index.count / 2) * interval;
+      assert.ok(held >= least && held <= most, `${held} minutes`);
       await live.close();
-    }
-  });
+    });
+  }
 
   it("calls a watch no more once it is stopped, and leaves a later one alone", async () => {
     open();

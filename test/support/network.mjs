@@ -1,6 +1,6 @@
 // Simulated networks of fixed stations on a plan, and their cross-validation.
 import assert from "node:assert/strict";
-import { Audit } from "../../dist/lib/engine/audit.js";
+import { Audit } from "../../dist/lib/engine/quality/audit.js";
 import { parseSettings } from "../../dist/lib/settings/declare.js";
 import { validationSettings } from "../../dist/lib/settings/validation.js";
 import { randomFrom, testEngine } from "./engine.mjs";

@@ -1,9 +1,9 @@
-import type { GridPaneIndex } from "../index/grid-pane-index.js";
-import type { ReadingBatch } from "../model/reading.js";
-import type { WindowSettings } from "../settings/query.js";
+import type { GridPaneIndex } from "../../index/grid-pane-index.js";
+import type { ReadingBatch } from "../../model/reading.js";
+import type { WindowSettings } from "../../settings/query.js";
 import type { CadenceStates } from "./cadences.js";
-import type { Admission } from "./intake.js";
-import type { Queries } from "./queries.js";
+import type { Admission } from "../intake.js";
+import type { Queries } from "../queries.js";
 import type { ReplayClock } from "./replay-clock.js";
 
 /** What an engine knows besides its readings, for another to go on from. On the live clock it is fit for JSON. */

@@ -1,4 +1,4 @@
-import { ANONYMOUS } from "../index/rows.js";
+import { ANONYMOUS } from "../../index/rows.js";
 
 /** After so many messages in a row, a sensor's jump is believed even though the others are silent. */
 const PERSISTENCE = 8;

@@ -1,7 +1,7 @@
-import { earliestOf, latestOf } from "../model/batch-times.js";
-import type { ReadingBatch } from "../model/reading.js";
-import { HOUR, MINUTE, SECOND } from "../model/units.js";
-import type { Admission } from "./intake.js";
+import { earliestOf, latestOf } from "../../model/batch-times.js";
+import type { ReadingBatch } from "../../model/reading.js";
+import { HOUR, MINUTE, SECOND } from "../../model/units.js";
+import type { Admission } from "../intake.js";
 import type { EngineState, Timekeeper, Works } from "./timekeeper.js";
 import { WallClock } from "./wall-clock.js";
 

@@ -1,17 +1,17 @@
-import { addErrors, type Errors, noErrors, type Score, scoreOf } from "../analysis/scores.js";
-import type { Executor } from "../execute/jobs.js";
-import type { FrameHeader } from "../model/frame.js";
-import type { Grid } from "../model/grid.js";
-import { formatDuration } from "../model/units.js";
-import { parseSettings } from "../settings/declare.js";
-import { type WindowSettings, windowSettings } from "../settings/query.js";
-import type { ValidationSettings } from "../settings/validation.js";
-import { readingFilter } from "./filters.js";
-import { Memory, Resolver } from "./interpolation.js";
-import { settledAll } from "./settled.js";
+import { addErrors, type Errors, noErrors, type Score, scoreOf } from "../../analysis/scores.js";
+import type { Executor } from "../../execute/jobs.js";
+import type { FrameHeader } from "../../model/frame.js";
+import type { Grid } from "../../model/grid.js";
+import { formatDuration } from "../../model/units.js";
+import { parseSettings } from "../../settings/declare.js";
+import { type WindowSettings, windowSettings } from "../../settings/query.js";
+import type { ValidationSettings } from "../../settings/validation.js";
+import { readingFilter } from "../filters.js";
+import { Memory, Resolver } from "../resolver.js";
+import { settledAll } from "../settled.js";
 import { findSuspects, type Suspect } from "./suspects.js";
-import { Validator } from "./validation.js";
-import type { PinnedWindow } from "./window.js";
+import { Validator } from "./validator.js";
+import type { PinnedWindow } from "../window.js";
 
 /** Sensors beyond these count overall, and have no score of their own. */
 const MAX_SCORED_SENSORS = 20_000;

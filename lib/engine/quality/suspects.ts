@@ -1,13 +1,13 @@
-import type { SensorMark } from "../analysis/network.js";
-import type { Finding } from "../analysis/sensor-check.js";
-import type { Executor } from "../execute/jobs.js";
-import { projectionOf } from "../geo/crs.js";
-import { ANONYMOUS, Field } from "../index/rows.js";
-import { bufferOf, type SensorDots } from "../model/frame.js";
-import type { Grid } from "../model/grid.js";
-import type { InterpolationSettings } from "../settings/query.js";
-import { briefFor, snapshotsOf } from "./interpolation.js";
-import type { PinnedWindow } from "./window.js";
+import type { SensorMark } from "../../analysis/network.js";
+import type { Finding } from "../../analysis/sensor-check.js";
+import type { Executor } from "../../execute/jobs.js";
+import { projectionOf } from "../../geo/crs.js";
+import { ANONYMOUS, Field } from "../../index/rows.js";
+import { bufferOf, type SensorDots } from "../../model/frame.js";
+import type { Grid } from "../../model/grid.js";
+import type { InterpolationSettings } from "../../settings/query.js";
+import { briefFor, snapshotsOf } from "../resolver.js";
+import type { PinnedWindow } from "../window.js";
 
 /** A sensor that its neighbours contradict. `x` and `y` are in the grid's CRS; a plan has no `lon` and `lat`. */
 export type Suspect = { id: string; x: number; y: number; lon?: number; lat?: number } & Omit<Finding, "mark">;

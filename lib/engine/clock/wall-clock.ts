@@ -1,4 +1,4 @@
-import { SECOND } from "../model/units.js";
+import { SECOND } from "../../model/units.js";
 
 /** A step of the wall clock beyond this is a jump. */
 export const JUMP = 2 * SECOND;

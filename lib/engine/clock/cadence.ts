@@ -1,6 +1,6 @@
-import { mixNumber } from "../index/hashing.js";
-import type { ReadingBatch } from "../model/reading.js";
-import { DAY, HOUR, MINUTE } from "../model/units.js";
+import { mixNumber } from "../../index/hashing.js";
+import type { ReadingBatch } from "../../model/reading.js";
+import { DAY, HOUR, MINUTE } from "../../model/units.js";
 
 const STEPS = [
   5 * MINUTE,

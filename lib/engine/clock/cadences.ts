@@ -1,5 +1,5 @@
-import type { ReadingBatch } from "../model/reading.js";
-import type { WindowSettings } from "../settings/query.js";
+import type { ReadingBatch } from "../../model/reading.js";
+import type { WindowSettings } from "../../settings/query.js";
 import { Cadence, type CadenceState, SHORTEST_AUTOMATIC_WINDOW } from "./cadence.js";
 
 const MAX_CADENCES = 1000;
@@ -15,7 +15,7 @@ export class Cadences {
     if (!batch.hold) this.of(batch.sensorType ?? "")?.observe(batch, arrival);
   }
 
-  windowFor({ window, sensorType }: WindowSettings, now: number): number {
+  windowFor({ window, sensorType }: Partial<WindowSettings>, now: number): number {
     if (window !== undefined) return window;
     const cadences = sensorType === undefined ? [...this.byType.values()] : [this.byType.get(sensorType)];
     return Math.max(SHORTEST_AUTOMATIC_WINDOW, ...cadences.map((cadence) => cadence?.window(now) ?? 0));

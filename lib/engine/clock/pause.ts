@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
-import { InputError } from "../model/errors.js";
-import { SECOND } from "../model/units.js";
-import type { ContinuousQuery } from "./continuous-query.js";
+import { InputError } from "../../model/errors.js";
+import { SECOND } from "../../model/units.js";
+import type { ContinuousQuery } from "../continuous-query.js";
 
 /** How long someone who asks for a window waits for a pause to end. */
 const PATIENCE = 10 * SECOND;

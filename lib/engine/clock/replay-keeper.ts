@@ -1,8 +1,8 @@
-import { earliestOf } from "../model/batch-times.js";
-import { InputError } from "../model/errors.js";
-import type { ReadingBatch } from "../model/reading.js";
-import type { ContinuousQuery } from "./continuous-query.js";
-import type { Admission } from "./intake.js";
+import { earliestOf } from "../../model/batch-times.js";
+import { InputError } from "../../model/errors.js";
+import type { ReadingBatch } from "../../model/reading.js";
+import type { ContinuousQuery } from "../continuous-query.js";
+import type { Admission } from "../intake.js";
 import { ReplayClock } from "./replay-clock.js";
 import type { EngineState, Timekeeper, Works } from "./timekeeper.js";
 

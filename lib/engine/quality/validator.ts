@@ -1,15 +1,15 @@
-import { FOLDS, sensorErrors, type ValidationResult } from "../analysis/cross-validation.js";
-import { addErrors, type Errors, noErrors } from "../analysis/scores.js";
-import type { Executor } from "../execute/jobs.js";
-import { pacer } from "../formats/pacer.js";
-import { mix } from "../index/hashing.js";
-import { grown } from "../index/rows.js";
-import type { Grid } from "../model/grid.js";
-import type { InterpolationSettings } from "../settings/query.js";
-import { briefFor, fixedModel, Memory, snapshotsOf } from "./interpolation.js";
-import { settledAll } from "./settled.js";
+import { FOLDS, sensorErrors, type ValidationResult } from "../../analysis/cross-validation.js";
+import { addErrors, type Errors, noErrors } from "../../analysis/scores.js";
+import type { Executor } from "../../execute/jobs.js";
+import { pacer } from "../../formats/pacer.js";
+import { mix } from "../../index/hashing.js";
+import { grown } from "../../index/rows.js";
+import type { Grid } from "../../model/grid.js";
+import type { InterpolationSettings } from "../../settings/query.js";
+import { briefFor, fixedModel, Memory, snapshotsOf } from "../resolver.js";
+import { settledAll } from "../settled.js";
 import { nameOf } from "./suspects.js";
-import type { PinnedWindow } from "./window.js";
+import type { PinnedWindow } from "../window.js";
 
 export interface Scope {
   /** About how many of a window's readings to predict. */
