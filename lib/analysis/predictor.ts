@@ -1,8 +1,10 @@
+import { threadCandidates } from "../index/candidates.js";
 import { Neighbours } from "../index/neighbours.js";
 import { Point, type Points } from "../index/points.js";
-import { grown } from "../index/rows.js";
 import type { Model } from "../interpolate/method.js";
 import { Estimator } from "../interpolate/methods.js";
+
+const candidates = threadCandidates();
 
 /** Predicts readings with the very methods that make the maps. */
 export class Predictor {
@@ -27,18 +29,17 @@ export class Predictor {
   error(reading: number, others: readonly number[]): number {
     const { neighbours, model } = this;
     const { numbers, times } = this.points;
-    const count = (neighbours.count = Math.min(model.k, others.length));
-    const list = neighbours.reserve(count);
-    const distances = (neighbours.distances = grown(neighbours.distances, count));
+    const count = Math.min(model.k, others.length);
+    candidates.count = 0;
+    for (let i = 0; i < count; i++) {
+      const point = others[i];
+      const depth = (times[point >> 2] - times[reading]) / model.anisotropy;
+      numbers[point + Point.Lag] = depth * depth;
+      candidates.enter(this.points, point, point + Point.Count, i);
+    }
     neighbours.x = numbers[(reading << 2) + Point.X];
     neighbours.y = numbers[(reading << 2) + Point.Y];
-    for (let i = 0; i < count; i++) {
-      const point = (list[i] = others[i]);
-      const dx = numbers[point + Point.X] - neighbours.x;
-      const dy = numbers[point + Point.Y] - neighbours.y;
-      const depth = (times[point >> 2] - times[reading]) / model.anisotropy;
-      distances[i] = dx * dx + dy * dy + (numbers[point + Point.Lag] = depth * depth);
-    }
+    neighbours.choose(0, count);
     // Rounded as in a frame: the bits beyond a Float32 may depend on the order of the neighbours.
     return Math.fround(this.estimator.method.estimate(neighbours)) - Math.fround(numbers[(reading << 2) + Point.Value]);
   }

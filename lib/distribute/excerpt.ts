@@ -1,4 +1,5 @@
 import type { WorkOrder } from "../execute/jobs.js";
+import { threadCandidates } from "../index/candidates.js";
 import type { Cuboid } from "../index/cuboid.js";
 import { Sieve } from "../index/filter.js";
 import { Point } from "../index/points.js";
@@ -28,11 +29,11 @@ export class Excerpt extends Search {
   }
 
   protected override coverFromPoints(...[, , , , from, to]: number[]): void {
-    const { list, points } = this.neighbours;
-    const { numbers, times, sensors } = points;
+    const { list, origins } = threadCandidates();
+    const { numbers, times, sensors } = this.neighbours.points;
     const taken = (this.taken = grown(this.taken, sensors.length));
     for (let i = from; i < to; i++) {
-      const point = list[i];
+      const point = origins[list[i]];
       const row = point >> 2;
       if (taken[row]) continue;
       taken[row] = 1;

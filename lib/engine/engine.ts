@@ -300,7 +300,7 @@ export class Engine extends EventEmitter<Events> {
     this.removeAllListeners();
     await this.suspend();
     this.queries.dropParked(true);
-    this.index.clear();
+    this.index.close();
   }
 
   private proceed(): void {

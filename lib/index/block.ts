@@ -1,5 +1,7 @@
+import { threadCandidates } from "./candidates.js";
 import type { Neighbours } from "./neighbours.js";
-import { Point } from "./points.js";
+
+const candidates = threadCandidates();
 
 /** Far more than rounding can move a squared distance. Fixed stations put readings exactly on a bound. */
 export const ALLOWANCE = 1 + 1e-9;
@@ -44,18 +46,18 @@ export class Block {
 
   /** Takes the neighbours as pivots. */
   bound(): void {
-    const { list, first, count, k, points } = this.neighbours;
-    const { numbers } = points;
+    const { first, count, k } = this.neighbours;
+    const { list, xs, ys, lags } = candidates;
     const { west, east, south, north } = this;
     let northWest = 0;
     let northEast = 0;
     let southWest = 0;
     let southEast = 0;
     for (let i = first; i < first + count; i++) {
-      const point = list[i];
-      const x = numbers[point + Point.X];
-      const y = numbers[point + Point.Y];
-      const lag = numbers[point + Point.Lag];
+      const row = list[i];
+      const x = xs[row];
+      const y = ys[row];
+      const lag = lags[row];
       const toWest = (x - west) * (x - west);
       const toEast = (x - east) * (x - east);
       const toNorth = (y - north) * (y - north) + lag;
@@ -98,22 +100,22 @@ export class Block {
 
   /** Copies the candidates among list[from, to) to `out`, which is `from` or beyond `to`, and returns their end. */
   sift(from: number, to: number, out: number): number {
-    const list = this.neighbours.reserve(out + to - from);
+    candidates.reserve(out + to - from);
     if (this.northWest === Infinity) return this.siftByRadius(from, to, out);
-    const { numbers } = this.neighbours.points;
+    const { list, xs, ys, lags } = candidates;
     const { west, east, south, north, northWest, northEast, southWest, southEast } = this;
     let end = out;
     for (let i = from; i < to; i++) {
-      const point = list[i];
-      const x = numbers[point + Point.X];
-      const y = numbers[point + Point.Y];
-      const lag = numbers[point + Point.Lag];
+      const row = list[i];
+      const x = xs[row];
+      const y = ys[row];
+      const lag = lags[row];
       const toWest = (x - west) * (x - west);
       const toEast = (x - east) * (x - east);
       const toNorth = (y - north) * (y - north) + lag;
       const toSouth = (y - south) * (y - south) + lag;
       // No branch: the processor could not guess it.
-      list[end] = point;
+      list[end] = row;
       end +=
         +(toWest + toNorth <= northWest) |
         +(toEast + toNorth <= northEast) |
@@ -124,16 +126,12 @@ export class Block {
   }
 
   private siftByRadius(from: number, to: number, out: number): number {
-    const { list } = this.neighbours;
-    const { numbers } = this.neighbours.points;
+    const { list, xs, ys } = candidates;
     const { west, east, south, north, reach } = this;
     let end = out;
     for (let i = from; i < to; i++) {
-      const point = (list[end] = list[i]);
-      end += +(
-        gapSquared(numbers[point + Point.X], west, east) + gapSquared(numbers[point + Point.Y], south, north) <=
-        reach
-      );
+      const row = (list[end] = list[i]);
+      end += +(gapSquared(xs[row], west, east) + gapSquared(ys[row], south, north) <= reach);
     }
     return end;
   }

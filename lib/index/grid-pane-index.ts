@@ -93,6 +93,11 @@ export class GridPaneIndex {
     for (const { ring } of this.series.values()) ring.clear();
     this.series.clear();
     this.lostUpTo = -Infinity;
+  }
+
+  /** After `clear`, the memory is kept a while for the next readings. This gives it up at once. */
+  close(): void {
+    this.clear();
     this.memory.trim(0);
   }
 

@@ -1,9 +1,22 @@
-import { Point, type Points } from "./points.js";
-import { grown } from "./rows.js";
+import { threadCandidates } from "./candidates.js";
+import type { Points } from "./points.js";
 
-/** The bits of a Float32 that is not negative sort as the number does. */
-const float = new Float32Array(1);
-const floatBits = new Int32Array(float.buffer);
+const candidates = threadCandidates();
+
+/** Above the limit of the setting k. Masking with it tells the compiler that a place is within the arrays. */
+const PLACES = 1023;
+
+const word = new ArrayBuffer(4);
+const scratch = {
+  /**
+   * A tournament among the k neighbours, whose root is the farthest. An entry is a rounded distance with the
+   * neighbour's place in its low bits. Unlike a heap or a sorted list, it is kept up without unguessable branches.
+   */
+  tournament: new Int32Array(2 * (PLACES + 1)),
+  /** The bits of a Float32 that is not negative sort as the number does. */
+  float: new Float32Array(word),
+  floatBits: new Int32Array(word),
+};
 
 /** Math.max of integers that are not negative, without its branch. */
 function greater(a: number, b: number): number {
@@ -12,7 +25,7 @@ function greater(a: number, b: number): number {
 }
 
 /**
- * The k nearest points to one place, among candidates. The candidates are a stretch of `list`, and the nearest are
+ * The k nearest points to one place, among candidates. The candidates are a stretch of their list, and the nearest are
  * moved to its front. A search from a place nearby then starts with a set that is nearly right.
  */
 export class Neighbours {
@@ -20,20 +33,12 @@ export class Neighbours {
   y = NaN;
   /** Points farther on the ground than the root of this do not count. */
   reach = Infinity;
-  /** The neighbours are the `count` points from `first` on, in no order. */
-  list = new Int32Array(1024);
+  /** The neighbours are the `count` candidates in the list from `first` on, in no order. */
   first = 0;
   count = 0;
-  /** The squared space-time distance of each neighbour. */
-  distances: Float64Array;
-  /** That of the farthest, nearly; Infinity while there are fewer than k. */
+  /** The squared space-time distance of the farthest, nearly; Infinity while there are fewer than k. */
   worst = Infinity;
 
-  /**
-   * A tournament among the neighbours, whose root is the farthest. An entry is a rounded distance with the neighbour's
-   * place in its low bits. Unlike a heap or a sorted list, it is kept up without branches that cannot be guessed.
-   */
-  private readonly tournament: Int32Array;
   private readonly placeMask: number;
   /** Whether the radius mattered last time, as it then probably will again. */
   private clipped = false;
@@ -46,14 +51,13 @@ export class Neighbours {
     readonly k: number,
   ) {
     const places = Number.isFinite(k) ? k : 1;
-    this.distances = new Float64Array(places);
     this.placeMask = (1 << (32 - Math.clz32(places - 1))) - 1;
-    this.tournament = new Int32Array(2 * (this.placeMask + 1));
     this.places = places;
   }
 
-  reserve(length: number): Int32Array {
-    return (this.list = grown(this.list, length));
+  /** The point that is the neighbour in a place, from 0. */
+  pointAt(place: number): number {
+    return candidates.origins[candidates.list[this.first + place]];
   }
 
   /** Finds the neighbours among the candidates in [from, to). */
@@ -73,12 +77,13 @@ export class Neighbours {
   nearest(): number {
     let best = 0;
     for (let place = 1; place < this.count; place++) if (this.order(place, best) < 0) best = place;
-    return this.list[this.first + best];
+    return this.pointAt(best);
   }
 
   /** Puts the neighbours in the one order that depends on nothing but the readings: the nearest first. */
   sort(): void {
-    const { list, distances, first } = this;
+    const { list, distances } = candidates;
+    const { first } = this;
     const places = Array.from({ length: this.count }, (_, place) => place).sort((a, b) => this.order(a, b));
     list.set(
       places.map((place) => list[first + place]),
@@ -88,17 +93,15 @@ export class Neighbours {
   }
 
   private order(a: number, b: number): number {
-    return (
-      this.distances[a] - this.distances[b] || this.points.compare(this.list[this.first + a], this.list[this.first + b])
-    );
+    return candidates.distances[a] - candidates.distances[b] || this.points.compare(this.pointAt(a), this.pointAt(b));
   }
 
   private allInReach(): boolean {
-    const { list, first, count, x, y, reach } = this;
-    const { numbers } = this.points;
+    const { first, count, x, y, reach } = this;
+    const { list, xs, ys } = candidates;
     for (let i = first; i < first + count; i++) {
-      const dx = numbers[list[i] + Point.X] - x;
-      const dy = numbers[list[i] + Point.Y] - y;
+      const dx = xs[list[i]] - x;
+      const dy = ys[list[i]] - y;
       if (dx * dx + dy * dy > reach) return false;
     }
     return true;
@@ -106,19 +109,19 @@ export class Neighbours {
 
   /** Moves the candidates within reach to the front, takes them as the neighbours and returns their end. */
   private takeAll(from: number, to: number): number {
-    const { list, x, y, reach } = this;
-    const { numbers } = this.points;
-    const distances = (this.distances = grown(this.distances, to - from));
+    const { x, y, reach } = this;
+    const { list, xs, ys, lags, distances } = candidates;
     let count = 0;
     for (let i = from; i < to; i++) {
-      const point = list[i];
-      const dx = numbers[point + Point.X] - x;
-      const dy = numbers[point + Point.Y] - y;
+      const row = list[i];
+      const dx = xs[row] - x;
+      const dy = ys[row] - y;
       const ground = dx * dx + dy * dy;
-      if (ground > reach) continue;
+      // No branch: swapping two that are out of reach does no harm.
       list[i] = list[from + count];
-      list[from + count] = point;
-      distances[count++] = ground + numbers[point + Point.Lag];
+      list[from + count] = row;
+      distances[count] = ground + lags[row];
+      count += +(ground <= reach);
     }
     this.count = count;
     this.worst = Infinity;
@@ -127,19 +130,19 @@ export class Neighbours {
 
   /** Takes the first k candidates, and lets each of the others replace the farthest if it is nearer. */
   private compete(from: number, to: number): void {
-    const { list, distances, tournament, placeMask, x, y } = this;
-    const { numbers } = this.points;
-    const k = this.places | 0;
-    const leaves = placeMask + 1;
+    const { x, y } = this;
+    const { list, xs, ys, lags, distances } = candidates;
+    const { tournament, float, floatBits } = scratch;
+    const k = this.places & PLACES;
+    const placeMask = this.placeMask & PLACES;
     for (let place = 0; place < k; place++) {
-      const point = list[from + place];
-      const dx = numbers[point + Point.X] - x;
-      const dy = numbers[point + Point.Y] - y;
-      float[0] = distances[place] = dx * dx + dy * dy + numbers[point + Point.Lag];
-      tournament[leaves + place] = (floatBits[0] & ~placeMask) | place;
+      const row = list[from + place];
+      const dx = xs[row] - x;
+      const dy = ys[row] - y;
+      float[0] = distances[place] = dx * dx + dy * dy + lags[row];
+      tournament[k + place] = (floatBits[0] & ~placeMask) | place;
     }
-    for (let node = (leaves + k - 1) >> 1; node > 0; node--)
-      tournament[node] = greater(tournament[2 * node], tournament[2 * node + 1]);
+    for (let node = k - 1; node > 0; node--) tournament[node] = greater(tournament[2 * node], tournament[2 * node + 1]);
 
     let farthest = tournament[1];
     // Beyond this, a candidate is certainly farther than every neighbour.
@@ -147,21 +150,27 @@ export class Neighbours {
     let bar = float[0];
     // The nearest candidate that was under the bar and is no neighbour.
     let loser = 0x7fffffff;
-    for (let i = from + k; i < to; i++) {
-      const point = list[i];
-      const dx = numbers[point + Point.X] - x;
-      const dy = numbers[point + Point.Y] - y;
-      const distance = dx * dx + dy * dy + numbers[point + Point.Lag];
-      if (distance > bar) continue;
+    const end = to | 0;
+    for (let i = (from + k) | 0; i < end; i++) {
+      let row: number;
+      let distance: number;
+      // Most candidates only pass through this loop, which is small enough to stay in registers.
+      do {
+        row = list[i];
+        const dx = xs[row] - x;
+        const dy = ys[row] - y;
+        distance = dx * dx + dy * dy + lags[row];
+      } while (distance > bar && ++i < end);
+      if (distance > bar) break;
       float[0] = distance;
       const place = farthest & placeMask;
       let entry = (floatBits[0] & ~placeMask) | place;
       loser = farthest;
       if (entry >= farthest) continue;
       list[i] = list[from + place];
-      list[from + place] = point;
+      list[from + place] = row;
       distances[place] = distance;
-      for (let node = leaves + place; node > 1; node >>= 1) {
+      for (let node = k + place; node > 1; node >>= 1) {
         tournament[node] = entry;
         entry = greater(entry, tournament[node ^ 1]);
       }
@@ -176,19 +185,19 @@ export class Neighbours {
 
   /** Rounded distances could not tell the last neighbour from a loser, so exact ones and the tie-break decide. */
   private settleCloseCall(from: number, to: number): void {
-    const { list, distances, first, count, points, x, y } = this;
-    const { numbers } = points;
+    const { first, count, points, x, y } = this;
+    const { list, xs, ys, lags, origins, distances } = candidates;
     for (let i = from; i < to; i++) {
-      const point = list[i];
-      const dx = numbers[point + Point.X] - x;
-      const dy = numbers[point + Point.Y] - y;
-      const distance = dx * dx + dy * dy + numbers[point + Point.Lag];
+      const row = list[i];
+      const dx = xs[row] - x;
+      const dy = ys[row] - y;
+      const distance = dx * dx + dy * dy + lags[row];
       if (distance > this.worst) continue;
       let last = 0;
       for (let place = 1; place < count; place++) if (this.order(place, last) > 0) last = place;
-      if ((distance - distances[last] || points.compare(point, list[first + last])) >= 0) continue;
+      if ((distance - distances[last] || points.compare(origins[row], this.pointAt(last))) >= 0) continue;
       list[i] = list[first + last];
-      list[first + last] = point;
+      list[first + last] = row;
       distances[last] = distance;
     }
   }

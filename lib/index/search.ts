@@ -1,10 +1,12 @@
 import { centreX, centreY, type Grid, type TileArea } from "../model/grid.js";
 import { ALLOWANCE, Block, gapSquared } from "./block.js";
 import { bucketColumn, bucketNorth, bucketRow, bucketWest } from "./buckets.js";
+import { threadCandidates } from "./candidates.js";
 import { Column, type Cuboid, NONE } from "./cuboid.js";
 import { Neighbours } from "./neighbours.js";
-import { Point } from "./points.js";
 import { shellList } from "./shell-list.js";
+
+const candidates = threadCandidates();
 
 /** Is told the neighbours of each cell that has any. */
 export interface CellVisitor {
@@ -14,7 +16,7 @@ export interface CellVisitor {
 // These trade one kind of work against another. They change no result.
 /** A block is split before its points are read if it needs both more buckets and more points than these. */
 const BLOCK_BUCKETS = 14;
-const BLOCK_POINTS = 800;
+const BLOCK_POINTS = 1000;
 const LEAF_CELLS = 16;
 const LEAF_PLACES = 4;
 /** A leaf with more candidates than this beyond k is split once more. */
@@ -222,7 +224,7 @@ export class Search {
     const toHome = gapSquared(x, west, west + buckets.side) + gapSquared(y, north - buckets.side, north);
     const lastShell =
       Math.max(homeColumn - left, right - homeColumn) ** 2 + Math.max(homeRow - top, bottom - homeRow) ** 2;
-    neighbours.first = 0;
+    neighbours.first = candidates.count = 0;
     let worst = Infinity;
     for (let shells = shellList(), i = 0; left <= right; i++) {
       if (i === shells.gaps.length) shells = shellList(2 * shells.reach);
@@ -245,7 +247,7 @@ export class Search {
         cell++, at++
       ) {
         if (cellStarts[at] === cellStarts[at + 1]) continue;
-        neighbours.choose(0, this.listPoints(cellStarts[at], cellStarts[at + 1], neighbours.count));
+        neighbours.choose(0, candidates.enter(cuboid.points, cellStarts[at], cellStarts[at + 1], neighbours.count));
         worst = neighbours.worst;
       }
     }
@@ -255,7 +257,7 @@ export class Search {
   private gather(bucketCount: number): number {
     const { cuboid, block } = this;
     const { timeCells } = cuboid;
-    let end = 0;
+    let end = (candidates.count = 0);
     for (let i = 0; i < bucketCount; i++) {
       const column = cuboid.column(this.buckets[i]);
       const { columns, cellStarts } = cuboid;
@@ -269,15 +271,9 @@ export class Search {
       if (room < 0) continue;
       const cells = Math.min(timeCells, Math.floor((Math.sqrt(room) * ALLOWANCE) / cuboid.buckets.side) + 1) | 0;
       const at = column * (timeCells + 1);
-      end = this.listPoints(cellStarts[at], cellStarts[at + cells], end);
+      end = candidates.enter(cuboid.points, cellStarts[at], cellStarts[at + cells], end);
     }
     return block.sift(0, end, 0);
-  }
-
-  private listPoints(firstPoint: number, endPoint: number, at: number): number {
-    const list = this.neighbours.reserve(at + ((endPoint - firstPoint) >> 2));
-    for (let point = firstPoint; point < endPoint; point += Point.Count) list[at++] = point;
-    return at;
   }
 }
 

@@ -1,6 +1,8 @@
+import { threadCandidates } from "../index/candidates.js";
 import type { Neighbours } from "../index/neighbours.js";
-import { Point } from "../index/points.js";
 import type { Interpolation, Method } from "./method.js";
+
+const candidates = threadCandidates();
 
 /** Spatio-temporal inverse distance weighting (st-IDW). */
 export class InverseDistance implements Method {
@@ -15,15 +17,15 @@ export class InverseDistance implements Method {
    * Where it could, they are added up again in the order of their distance, so the bytes are always the same.
    */
   estimate(neighbours: Neighbours): number {
-    const { list, first, count, distances } = neighbours;
-    const { numbers } = neighbours.points;
+    const { first, count } = neighbours;
+    const { list, values, distances } = candidates;
     const { power } = this;
     let sum = 0;
     let size = 0;
     let total = 0;
     for (let i = 0; i < count; i++) {
       const weight = power === 2 ? 1 / distances[i] : raised(1 / distances[i], power);
-      const term = weight * numbers[list[first + i] + Point.Value];
+      const term = weight * values[list[first + i]];
       sum += term;
       size += Math.abs(term);
       total += weight;
@@ -36,13 +38,14 @@ export class InverseDistance implements Method {
 
   private estimateInOrder(neighbours: Neighbours): number {
     neighbours.sort();
-    const { list, first, count, distances, points } = neighbours;
+    const { first, count } = neighbours;
+    const { list, values, distances } = candidates;
     let sum = 0;
     let total = 0;
     for (let i = 0; i < count; i++) {
       // Relative to the nearest, no weight can overflow. At distance 0, only the readings there weigh anything.
       const weight = distances[i] > 0 ? raised(distances[0] / distances[i], this.power) : 1;
-      sum += weight * points.numbers[list[first + i] + Point.Value];
+      sum += weight * values[list[first + i]];
       total += weight;
     }
     return sum / total;

@@ -44,14 +44,15 @@ export class OrdinaryKriging implements Method {
   }
 
   private systemOf(neighbours: Neighbours): KrigingSystem {
-    const { list, first, count, points } = neighbours;
+    const { count, points } = neighbours;
     if (this.stamps.length < points.sensors.length) this.stamps = grown(this.stamps, points.sensors.length);
     const { stamps, systems } = this;
     const stamp = (this.stamp += 2);
     let hash = 0;
-    for (let i = first; i < first + count; i++) {
-      stamps[list[i] >> 2] = stamp;
-      hash = (hash + list[i]) | 0;
+    for (let place = 0; place < count; place++) {
+      const point = neighbours.pointAt(place);
+      stamps[point >> 2] = stamp;
+      hash = (hash + point) | 0;
     }
     const slot = (mix(0, hash) >>> 16) % CACHED_SYSTEMS;
     const system = (systems[slot] ??= new KrigingSystem(this.covariance, this.anisotropy, this.scratch.length));
@@ -65,7 +66,8 @@ export class OrdinaryKriging implements Method {
   }
 
   /** Sorts the neighbours by content, so that no bit depends on how they were found. Most were in the last set. */
-  private order({ list, first, count, points }: Neighbours, members: Int32Array): void {
+  private order(neighbours: Neighbours, members: Int32Array): void {
+    const { count, points } = neighbours;
     const { stamps, stamp, latest } = this;
     let sorted = 0;
     for (let i = 0; latest && i < latest.count; i++) {
@@ -74,8 +76,8 @@ export class OrdinaryKriging implements Method {
       stamps[point >> 2] = stamp + 1;
       members[sorted++] = point;
     }
-    for (let i = first; sorted < count; i++) {
-      const point = list[i];
+    for (let place = 0; sorted < count; place++) {
+      const point = neighbours.pointAt(place);
       if (stamps[point >> 2] !== stamp) continue;
       let at = sorted++;
       for (; at > 0 && points.compare(members[at - 1], point) > 0; at--) members[at] = members[at - 1];
