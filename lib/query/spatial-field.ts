@@ -54,7 +54,7 @@ export class SpatialField {
   /** What went wrong in the watches that have no `onError`, for `complete` to throw. */
   private failure?: { error: unknown };
 
-  constructor(options: FieldOptions) {
+  constructor(options: FieldOptions = {}) {
     const { keep, ...settings } = readOptions(librarySettings, options);
     this.running = new Engine(settings, { keep });
     this.grid = this.running.grid;
@@ -66,7 +66,7 @@ export class SpatialField {
     if (!items.every((item) => typeof item === "object" && item !== null)) {
       throw new InputError("insert takes readings as objects; createReader makes them from text");
     }
-    return this.engine.insert(items.every(isBatch) ? items : toBatches(items as Reading[]));
+    return this.engine.insert(items.every(isBatch) ? items : toBatches((items as Reading[]).map(tidied)));
   }
 
   /** The frame or movie of one window. */
@@ -192,7 +192,14 @@ export class SpatialField {
 }
 
 function isBatch(item: object): item is ReadingBatch {
-  return "geographic" in item;
+  return "count" in item && "value" in item && typeof item.value === "object" && item.value !== null;
+}
+
+/** A database's rows have null for what is missing, dates for times, and ids of any kind. */
+function tidied(reading: Reading): Reading {
+  const { id, sensorType, time } = reading;
+  if (typeof id !== "object" && sensorType !== null && typeof time === "number") return reading;
+  return { ...reading, id: id?.toString(), sensorType: sensorType ?? undefined, time: time?.valueOf() };
 }
 
 /** No form or help stands between a program and a misspelt name, which would silently take its default. */

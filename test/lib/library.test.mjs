@@ -28,6 +28,21 @@ describe("the library", () => {
     assert.equal((await field.raster(MINUTES, MINUTE)).readings, 0);
   });
 
+  it("takes a database's rows, and rejects only those that are no readings", async () => {
+    const row = { id: null, sensorType: null, time: new Date(MINUTE), x: 0.5, y: 0.5, count: 3 };
+    const rejects = open().insert([
+      { ...row, value: 1 },
+      { ...row, value: null },
+      { ...row, time: null, value: 1 },
+      minutes(1)[1],
+    ]);
+    assert.deepEqual(
+      rejects.map(({ code }) => code),
+      ["bad-value", "bad-time"],
+    );
+    assert.deepEqual(valuesOf(await field.raster(MINUTES)), [1, 3, 5]);
+  });
+
   it("runs a query's text, probes exact places and validates", async () => {
     open().insert(minutes(1));
     const regions = { West: polygon(box(0, 0, 2, 1)) };
