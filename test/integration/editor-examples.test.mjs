@@ -8,22 +8,24 @@ const EXAMPLES = join(import.meta.dirname, "../../examples");
 const files = readdirSync(EXAMPLES).filter((file) => file.endsWith(".json"));
 
 describe("the examples in the editor's Import menu", () => {
-  const editor = useEditor({ packages: ["node-red-contrib-web-worldmap"] });
+  const editor = useEditor();
 
   it("exist", () => assert.notEqual(files.length, 0));
 
   for (const file of files) {
     it(`${file} imports with no invalid or unknown node, and loses no setting`, async () => {
       const page = await editor.open([]);
-      await page.locator("#red-ui-header-button-sidemenu").click();
-      await page.locator("#menu-item-import").click();
+      await page.evaluate(() => RED.actions.invoke("core:show-import-dialog"));
       const dialog = page.locator("#red-ui-clipboard-dialog");
       await dialog.getByRole("link", { name: "Examples" }).click();
-      await dialog.getByText("@spatial-field/").click();
+      const example = dialog.getByText(basename(file, ".json"), { exact: true });
+      const folder = dialog.getByText("@spatial-field/");
+      await folder.waitFor();
+      if (!(await example.isVisible())) await folder.click();
       const loaded = page.waitForResponse((response) =>
         decodeURIComponent(response.url()).includes(basename(file, ".json")),
       );
-      await dialog.getByText(basename(file, ".json"), { exact: true }).click();
+      await example.click();
       await page.locator("#red-ui-clipboard-dialog-ok").click();
       await loaded;
 

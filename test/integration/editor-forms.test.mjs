@@ -2,17 +2,7 @@
 import assert from "node:assert/strict";
 import { parseSetting } from "../../dist/lib/settings/declare.js";
 import { definitions } from "../../dist/nodes/definitions.js";
-import {
-  closeForm,
-  control,
-  exported,
-  editorReady,
-  faults,
-  openForm,
-  problem,
-  row,
-  useEditor,
-} from "../support/editor.mjs";
+import { closeForm, control, exported, faults, openForm, problem, row, useEditor } from "../support/editor.mjs";
 import { dashboard } from "../support/flow.mjs";
 
 const INDEX = { id: "field-index", type: "field-index", bounds: "13,52,14,53" };
@@ -31,17 +21,12 @@ function read(name, setting, given) {
 }
 
 describe("every node's edit form", () => {
-  const editor = useEditor({ flows: [...dashboard(), ...definitions.map(bare)] });
+  const editor = useEditor();
   let page;
-  const fetched = [];
-  before(async () => {
-    page = await editor.browser.open();
-    page.on("request", (request) => fetched.push(request.url()));
-    await page.goto(editor.red.editorUrl);
-    await editorReady(page);
-  });
+  before(async () => (page = await editor.open([...dashboard(), ...definitions.map(bare)])));
 
   it("loads no map, reader or colour scale before a form opens", () => {
+    const { fetched } = editor;
     assert.ok(fetched.some((url) => url.endsWith("/field-interpolator.svg")));
     assert.deepEqual(
       fetched.filter((url) => url.includes("/resources/@spatial-field/")),
@@ -130,13 +115,15 @@ describe("edit forms and flows written by hand", () => {
     assert.deepEqual({ k, method, window }, { k: "4", method: "nearest", window: "${WINDOW}" });
   });
 
-  it("keeps lists and switches, and lets a 0 be cleared", async () => {
-    const page = await editor.open(interpolator({ bands: ["value", "age"], wholeWindow: "true", dots: 0 }));
+  it("keeps lists, switches and a variable in a switch's place, and lets a 0 be cleared", async () => {
+    const page = await editor.open(
+      interpolator({ bands: ["value", "age"], wholeWindow: "true", check: "${CHECK}", dots: 0 }),
+    );
     const form = await openForm(page, "it");
     await form.locator("summary").click();
     await control(form, "dots").fill("");
     await closeForm(page);
-    const { bands, wholeWindow, dots } = await exported(page, "it");
-    assert.deepEqual([String(bands), wholeWindow, dots], ["value,age", true, ""]);
+    const { bands, wholeWindow, check, dots } = await exported(page, "it");
+    assert.deepEqual([String(bands), wholeWindow, check, dots], ["value,age", true, "${CHECK}", ""]);
   });
 });

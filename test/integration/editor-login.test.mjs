@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
-import { editorReady, openForm, useEditor } from "../support/editor.mjs";
+import { editorReady, openForm } from "../support/editor.mjs";
+import { startNodeRed } from "../support/node-red.mjs";
+import { useSite } from "../support/site.mjs";
 
 const { hashSync } = createRequire(import.meta.resolve("node-red"))("bcryptjs");
 
@@ -9,17 +11,21 @@ describe("an editor behind a login", () => {
     type: "credentials",
     users: [{ username: "admin", password: hashSync("test", 4), permissions: "*" }],
   };
-  const editor = useEditor({
-    flows: [{ id: "index", type: "field-index", bounds: "13,52,14,53" }],
-    settings: { httpAdminRoot: "/admin", adminAuth },
+  const site = useSite();
+  let red;
+  before(async () => {
+    const flows = [{ id: "index", type: "field-index", bounds: "13,52,14,53" }];
+    red = await startNodeRed({ flows, settings: { httpAdminRoot: "/admin", adminAuth } });
   });
+  after(() => red?.stop());
 
   it("shows a form's map after the login", async () => {
-    const page = (editor.page = await editor.browser.open(editor.red.editorUrl));
+    const page = await site.visit(red.editorUrl);
+    await page.locator("#node-dialog-login-submit").waitFor();
     await page.locator("#node-dialog-login-username").fill("admin");
     await page.locator("#node-dialog-login-password").fill("test");
     // The refusal that led to the login is Node-RED's own.
-    assert.ok(editor.browser.errors.splice(0).every((error) => error.includes("401")));
+    assert.ok(site.browser.errors.splice(0).every((error) => error.includes("401")));
     await page.locator("#node-dialog-login-submit").click();
     await editorReady(page);
 

@@ -37,7 +37,10 @@ describe("a flow built from the palette", () => {
       await closeForm(page);
     }
 
-    await add("field-simulator", (form) => control(form, "sensors").fill("300"));
+    await add("field-simulator", async (form) => {
+      await control(form, "sensors").fill("100");
+      await control(form, "interval").fill("1s");
+    });
     await add("field-sensor-adapter", async (form) => {
       await row(form, "index").locator(".fa-plus").click();
       const index = await topForm(page, "field-index");

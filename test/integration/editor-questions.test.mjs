@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { closeForm, control, faults, openEditor, openForm, problem, row, useEditor } from "../support/editor.mjs";
+import { closeForm, control, faults, openForm, problem, row, useEditor } from "../support/editor.mjs";
 import { box, named, polygon } from "../support/shapes.mjs";
 
 const TOWNS = JSON.stringify(
@@ -10,17 +10,16 @@ const TOWNS = JSON.stringify(
 const marked = (form) => form.locator(".field-code .fault").allTextContents();
 
 describe("the forms of the nodes that ask questions", () => {
-  const editor = useEditor({
-    flows: [
-      { id: "index", type: "field-index", bounds: "140,37,141,38" },
-      { id: "query", type: "field-query", index: "index" },
-      { id: "algebra", type: "field-algebra", expression: "value" },
-      { id: "probe", type: "field-probe" },
-      { id: "zones", type: "field-zones" },
-    ],
-  });
+  const editor = useEditor();
+  const flow = [
+    { id: "index", type: "field-index", bounds: "140,37,141,38" },
+    { id: "query", type: "field-query", index: "index" },
+    { id: "algebra", type: "field-algebra", expression: "value" },
+    { id: "probe", type: "field-probe" },
+    { id: "zones", type: "field-zones" },
+  ];
   let page;
-  before(async () => (page = await openEditor(editor.browser, editor.red)));
+  before(async () => (page = await editor.open(flow)));
 
   it("mark a query's fault where it stands, until it is mended", async () => {
     let form = await openForm(page, "query");

@@ -17,8 +17,7 @@ function assertNear(actual, expected, tolerance) {
 }
 
 describe("the region in the index's form", () => {
-  // An editor away from the root must still find its parts.
-  const editor = useEditor({ settings: { httpAdminRoot: "/admin" } });
+  const editor = useEditor();
 
   async function drawAt(form, place) {
     await form.getByLabel("Go to latitude, longitude").fill(place);

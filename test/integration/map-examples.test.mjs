@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { deploy, editorReady } from "../support/editor.mjs";
 import { MapView, PAGE, useDashboard } from "../support/map.mjs";
 import { until } from "../support/wait.mjs";
 
@@ -25,25 +26,29 @@ const EXAMPLES = [
 describe("the map's examples, imported in the editor", () => {
   const rig = useDashboard();
 
-  // The second joins the first, as it would for someone who tries both.
-  for (const { name, path, title, sensors, range, part } of EXAMPLES) {
-    it(`${name} shows a live map`, async () => {
-      const json = readFileSync(new URL(`../../examples/${name}.json`, import.meta.url), "utf8");
-      const editor = await rig.browser.open(rig.red.editorUrl);
-      await editor.waitForFunction(() => window.RED?.workspaces?.active());
-      await editor.evaluate((flow) => void window.RED.view.importNodes(flow, { generateIds: true }), json);
-      const deployed = editor.waitForResponse(
-        (response) => response.request().method() === "POST" && response.url().endsWith("/flows"),
-      );
-      await editor.click("#red-ui-header-button-deploy");
-      const flow = (await deployed).request().postDataJSON().flows;
-      await editor.close();
-      assert.equal(flow.filter(({ type }) => type === "ui-base").length, 1);
+  let flow;
 
+  // The second joins the first, as it would for someone who tries both.
+  before(async () => {
+    const editor = await rig.browser.open(rig.red.editorUrl);
+    await editorReady(editor);
+    for (const { name } of EXAMPLES) {
+      const json = readFileSync(new URL(`../../examples/${name}.json`, import.meta.url), "utf8");
+      await editor.evaluate((nodes) => void window.RED.view.importNodes(nodes, { generateIds: true }), json);
+    }
+    // Dashboard merges the bases a moment later.
+    const nodes = () => editor.evaluate(() => window.RED.nodes.createCompleteNodeSet());
+    await until(async () => (flow = await nodes()).filter(({ type }) => type === "ui-base").length === 1, "one base");
+    await deploy(editor);
+    await editor.close();
+  });
+
+  for (const [at, { name, path, title, sensors, range, part }] of EXAMPLES.entries()) {
+    it(`${name} shows a live map`, async () => {
       const url = `${rig.red.url}/dashboard/${path}`;
       await until(async () => (await fetch(url)).ok);
-      const page = await rig.browser.open(url, PAGE);
-      const map = new MapView(page, flow.findLast(({ type }) => type === "ui-field-map").id);
+      const page = await rig.visit(url, PAGE);
+      const map = new MapView(page, flow.filter(({ type }) => type === "ui-field-map")[at].id);
       await map.says("facts", new RegExp(`^${sensors} sensors`));
       await map.says("title", title);
       await map.says("state", /Live/);
@@ -54,7 +59,6 @@ describe("the map's examples, imported in the editor", () => {
       const first = await map.valueAt(middle);
       assert.ok(first > range[0] && first < range[1], String(first));
       await until(async () => (await map.valueAt(middle)) !== first, "the map to change");
-      await page.close();
     });
   }
 });

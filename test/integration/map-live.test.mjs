@@ -19,9 +19,10 @@ describe("the dashboard map over time", () => {
   it("goes from waiting to live, stale, empty and cleared", async () => {
     const map = await rig.show({});
     const frame = await frameOf(1);
-    map.send({ ...frame, refresh: 500 });
+    map.send({ ...frame, refresh: 60_000 });
     await map.says("state", /Live/);
     await map.says("time", /1 Jan 2025, 12:00:01 UTC/);
+    map.send({ ...frame, refresh: 1 });
     await map.says("state", /Stale/);
     await map.says("notice", /out of date/);
     await (await rig.open(map.id)).says("state", /Stale/);

@@ -42,7 +42,8 @@ describe("the dashboard map's picture", () => {
       const readings = places.map(({ lon, lat }, at) => ({ lon: ((lon + 180) % 360) - 180, lat, value: at ? 0 : 100 }));
       const frame = await rasterOf({ bounds, size: 512 }, readings, { method: "nearest", radius: "70km" });
       const map = await rig.show({ ...PLAIN, min: 0, max: 100 }, frame);
-      await map.page.waitForLoadState("networkidle");
+      // The outlines come in their own time, and would pass for dots.
+      await map.page.addStyleTag({ content: ".field-map-land, .field-map-coast { display: none }" });
       const field = await map.look();
       await map.button("Sensor dots").click();
       const dotted = await map.look();
@@ -198,13 +199,12 @@ describe("the dashboard map's picture", () => {
   it("draws land and sea offline on both sides of 180°, and the user's tiles when asked", async () => {
     const frame = await rasterOf({ bounds: "172,62,-168,70" }, [{ lon: 173, lat: 63, value: 1 }], { radius: "50km" });
     const offline = await rig.show(PLAIN, frame);
-    await offline.page.waitForLoadState("networkidle");
     const box = await offline.part("field").boundingBox();
     const place = (across, down) => [box.x + across * box.width, box.y + down * box.height];
-    const { rgb } = await offline.look();
     // Chukotka west and east of 180°, and the Bering Sea.
-    for (const land of [place(0.3, 0.4), place(0.55, 0.4)]) assertNear(rgb(land), [246, 245, 241], 1);
-    assertNear(rgb(place(0.6, 0.85)), [219, 229, 238], 1);
+    const hasLand = ({ rgb }) => [0.3, 0.55].every((across) => isNear(rgb(place(across, 0.4)), [246, 245, 241], 1));
+    await until(() => offline.look().then(hasLand), "the land");
+    assertNear((await offline.look()).rgb(place(0.6, 0.85)), [219, 229, 238], 1);
     await offline.page.close();
 
     const tile = await sharp({ create: { width: 256, height: 256, channels: 3, background: "#123456" } })

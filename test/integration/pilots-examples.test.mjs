@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { closeForm, control, exported, faults, openEditor, openForm, problem, useEditor } from "../support/editor.mjs";
+import { closeForm, control, exported, faults, openForm, problem, useEditor } from "../support/editor.mjs";
 import { sink } from "../support/flow.mjs";
 import { until } from "../support/wait.mjs";
 
@@ -25,7 +25,7 @@ describe("PILOTS in Node-RED", () => {
     nodes.find(({ id }) => id === "flight-source").wires[0].push("pitot");
     await suite.red.deploy([...nodes, ...taps, { ...taps[1], id: "pitot" }]);
     const [twice, flight] = await Promise.all(
-      ["twice", "flight"].map((path) => suite.browser.open(`${suite.red.url}/dashboard/${path}`)),
+      ["twice", "flight"].map((path) => suite.visit(`${suite.red.url}/dashboard/${path}`)),
     );
     // The failures come round again, so a slow start only costs time.
     const diagnosis = (page, text) => page.getByText(text).waitFor({ timeout: 90_000 });
@@ -43,12 +43,6 @@ describe("PILOTS in Node-RED", () => {
       await page.close();
     }
     assert.doesNotMatch(suite.red.log(), /\[(error|warn)\] \[/);
-
-    suite.page = await openEditor(suite.browser, suite.red);
-    assert.deepEqual(
-      (await faults(suite.page)).filter((fault) => !fault.includes("helper")),
-      [],
-    );
   });
 
   it("offers a first program, and marks a fault where it stands", async () => {

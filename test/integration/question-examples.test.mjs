@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createSimulator } from "../../dist/lib/library.js";
-import { launchBrowser } from "../support/browser.mjs";
 import { valuesOf } from "../support/engine.mjs";
 import { chain, sink } from "../support/flow.mjs";
 import { frameOn, planGrid, write } from "../support/frames.mjs";
-import { startNodeRed } from "../support/node-red.mjs";
+import { useSite } from "../support/site.mjs";
 import { until } from "../support/wait.mjs";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
@@ -19,9 +18,9 @@ function tap(flow, node, output, name) {
 }
 
 describe("questions in real Node-RED", () => {
-  let red, browser;
-  before(async () => ([red, browser] = await Promise.all([startNodeRed(), launchBrowser()])));
-  after(() => Promise.all([browser?.close(), red?.stop()]));
+  const site = useSite();
+  let red;
+  before(() => (red = site.red));
 
   it("the alarm example raises one alarm as the plume reaches the town, and clears it once", async () => {
     // The simulator node follows the wall clock, so one pass of its plume is replayed in its place.
@@ -66,11 +65,9 @@ describe("questions in real Node-RED", () => {
     await red.deploy(example("plume-alarm"));
     const url = `${red.url}/dashboard/alarm`;
     await until(async () => (await fetch(url)).ok);
-    const page = await browser.open(url);
+    const page = await site.visit(url);
     await page.getByText(/^(clear|alarm), \d+\.\d µSv\/h$/).waitFor({ timeout: 60_000 });
     await page.getByText(/^\d+\.\d µSv\/h$/).waitFor();
-    await page.close();
-    assert.deepEqual(browser.errors, []);
   });
 
   it("the dew point example makes a field of two sensor types", async () => {

@@ -16,7 +16,7 @@ describe("the tutorial", () => {
     const flow = JSON.parse(read("examples/my-sensors.json"));
     await rig.red.deploy(flow.map((node) => (node.type === "mqtt-broker" ? { ...node, port: broker.port } : node)));
     await rig.red.statuses("mine-in").next(({ fill }) => fill === "green");
-    const page = await rig.browser.open(`${rig.red.url}/dashboard/sensors`, PAGE);
+    const page = await rig.visit(`${rig.red.url}/dashboard/sensors`, PAGE);
     const map = new MapView(page, "mine-map");
     await map.part("stage").waitFor();
 
@@ -30,6 +30,5 @@ describe("the tutorial", () => {
     const { x, y, width, height } = await map.part("field").boundingBox();
     const value = await map.valueAt([x + width / 2, y + height / 2]);
     assert.ok(value > 18 && value < 18.5, `${value} near Mitte`);
-    await page.close();
   });
 });

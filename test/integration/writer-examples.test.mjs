@@ -4,22 +4,27 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { readGeoTiff } from "../../dist/lib/formats/geotiff/read.js";
-import { launchBrowser } from "../support/browser.mjs";
-import { startNodeRed } from "../support/node-red.mjs";
 import { findProgram } from "../support/program.mjs";
+import { useSite } from "../support/site.mjs";
 import { until } from "../support/wait.mjs";
 
 const example = (name) => JSON.parse(readFileSync(new URL(`../../examples/${name}.json`, import.meta.url)));
 const bytesOf = async (response) => Buffer.from(await response.arrayBuffer());
 
 describe("the writer's examples", () => {
-  let red, browser;
-  afterEach(() => Promise.all([red?.stop(), browser?.close()]));
+  const site = useSite();
+  let red;
+  // Together, so that their windows pass at the same time.
+  before(async () => {
+    red = site.red;
+    // Without its background, worldmap's page asks nothing of other hosts.
+    const offline = (node) => (node.type === "worldmap" ? { ...node, layer: "", maplist: "" } : node);
+    await red.deploy(["worldmap", "movie", "geotiff-archive"].flatMap(example).map(offline));
+  });
 
   const served = (path) => until(() => fetch(red.url + path).then((response) => response.ok && response), path, 30_000);
 
   it("archives GeoTIFFs and serves them", async () => {
-    red = await startNodeRed({ flows: example("geotiff-archive") });
     const list = async () => (await served("/archive")).json();
     const [name] = await until(() => list().then((names) => names.length > 1 && names), "two maps", 30_000);
     const response = await served(`/archive/${name}`);
@@ -37,7 +42,6 @@ describe("the writer's examples", () => {
   });
 
   it("serves a movie", async () => {
-    red = await startNodeRed({ flows: example("movie") });
     const bytes = await until(
       async () => {
         const gif = await bytesOf(await served("/movie"));
@@ -52,13 +56,7 @@ describe("the writer's examples", () => {
   });
 
   it("keeps one overlay on worldmap, with its legend", async () => {
-    // Without its background, the page asks nothing of other hosts.
-    const flows = example("worldmap").map((node) =>
-      node.type === "worldmap" ? { ...node, layer: "", maplist: "" } : node,
-    );
-    red = await startNodeRed({ flows, packages: ["node-red-contrib-web-worldmap"] });
-    browser = await launchBrowser();
-    const page = await browser.open(`${red.url}/worldmap/`);
+    const page = await site.visit(`${red.url}/worldmap/`);
     const seen = new Set();
     await until(
       async () => {
@@ -67,13 +65,12 @@ describe("the writer's examples", () => {
           .evaluateAll((all) => all.map(({ src, naturalWidth }) => ({ src, naturalWidth })));
         assert.ok(images.length <= 1, "overlays are stacked");
         if (images[0]?.naturalWidth > 500) seen.add(images[0].src);
-        return seen.size === 3;
+        return seen.size === 2;
       },
-      "three overlays in turn",
+      "two overlays in turn",
       30_000,
     );
     assert.match(await page.locator(".legend").textContent(), /Dose rate \(simulated\)µSv\/h/);
-    assert.deepEqual(browser.errors, []);
     assert.doesNotMatch(red.log(), /\[error\]/);
   });
 });

@@ -8,6 +8,9 @@ const FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
+  // Nothing leaves the machine. Playwright's routes could see to that too, but they slow every request.
+  "--no-proxy-server",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ];
 
 const isLocal = (url) => ["", "127.0.0.1", "localhost"].includes(url.hostname);
@@ -25,13 +28,7 @@ export async function launchBrowser() {
       const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options });
       page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
       page.on("console", (line) => line.type() === "error" && errors.push(`${line.text()} (${line.location().url})`));
-      await page.route(
-        (target) => !isLocal(target),
-        (route) => {
-          errors.push(`Request for ${route.request().url()}`);
-          return route.abort();
-        },
-      );
+      page.on("request", (request) => isLocal(new URL(request.url())) || errors.push(`Request for ${request.url()}`));
       if (url) await page.goto(url);
       return page;
     },

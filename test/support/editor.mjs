@@ -1,15 +1,7 @@
 // Drives the Node-RED editor as a user does.
 /* global RED */
-import assert from "node:assert/strict";
-import { launchBrowser } from "./browser.mjs";
-import { startNodeRed } from "./node-red.mjs";
-
-/** Opens the editor of a `startNodeRed` in a `launchBrowser`, and waits for its flows. */
-export async function openEditor(browser, red, options) {
-  const page = await browser.open(red.editorUrl, options);
-  await editorReady(page);
-  return page;
-}
+import { onTab } from "./flow.mjs";
+import { useSite } from "./site.mjs";
 
 export async function editorReady(page) {
   await page.locator(".red-ui-tab").first().waitFor();
@@ -89,24 +81,34 @@ export async function pointIn(element, [across, down]) {
   return [x + across * width, y + down * height];
 }
 
-/**
- * Gives a suite one Node-RED and one browser, and fails any test that leaves a console error.
- * `open(flow)` deploys a flow and returns a page with the editor on it.
- */
-export function useEditor(options) {
-  const suite = {
+/** Cancels any open forms, and puts a flow in the place of the editor's own, as when it loads. */
+async function replaceFlow(page, flow) {
+  while ((await page.locator(".red-ui-tray").count()) > 0) await closeForm(page, "cancel");
+  await page.evaluate((flow) => {
+    RED.nodes.clear();
+    RED.nodes.import(flow);
+    RED.workspaces.show(RED.nodes.getWorkspaceOrder()[0]);
+    RED.view.redraw(true);
+  }, flow);
+}
+
+/** `useSite`, with one editor for the suite. `open(flow)` returns its page with that flow on it, not yet deployed. */
+export function useEditor() {
+  let page;
+  after(() => page?.close());
+  const site = useSite();
+  return Object.assign(site, {
+    /** Every URL that the editor has asked for. */
+    fetched: [],
     async open(flow) {
-      await suite.red.deploy(flow);
-      return (suite.page = await openEditor(suite.browser, suite.red));
+      if (!page) {
+        page = await site.browser.open();
+        page.on("request", (request) => site.fetched.push(request.url()));
+        await page.goto(site.red.editorUrl);
+        await editorReady(page);
+      }
+      await replaceFlow(page, onTab(flow));
+      return page;
     },
-  };
-  before(async () => {
-    [suite.red, suite.browser] = await Promise.all([startNodeRed(options), launchBrowser()]);
   });
-  afterEach(async () => {
-    await suite.page?.context().close();
-    assert.deepEqual(suite.browser.errors.splice(0), []);
-  });
-  after(() => Promise.all([suite.browser?.close(), suite.red?.stop()]));
-  return suite;
 }

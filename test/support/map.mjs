@@ -2,10 +2,9 @@
 import assert from "node:assert/strict";
 import sharp from "sharp";
 import { extentOf } from "../../dist/lib/model/grid.js";
-import { launchBrowser } from "./browser.mjs";
 import { testEngine } from "./engine.mjs";
 import { dashboard, sink } from "./flow.mjs";
-import { startNodeRed } from "./node-red.mjs";
+import { useSite } from "./site.mjs";
 import { until } from "./wait.mjs";
 
 export const NOON = Date.UTC(2025, 0, 1, 12);
@@ -88,11 +87,11 @@ export const mapNode = (id, settings) => ({ id, type: "ui-field-map", group: "gr
 /** Dashboard's service worker only adds a notice that covers a corner. */
 export const PAGE = { serviceWorkers: "block", locale: "en-GB", timezoneId: "UTC" };
 
-/** Adds hooks that run Node-RED and a browser for a suite, and fail any test that leaves a console error. */
+let maps = 0;
+
+/** `useSite`, with maps to look at. */
 export function useDashboard() {
-  let maps = 0;
-  const pages = [];
-  const rig = {
+  const rig = Object.assign(useSite(), {
     /** Deploys a new map, sends it a raster if there is one, and opens it. */
     async show(settings, raster, { page, colors } = {}) {
       const id = `map${++maps}`;
@@ -103,16 +102,9 @@ export function useDashboard() {
       return view;
     },
     async open(id, options) {
-      const page = await rig.browser.open(`${rig.red.url}/dashboard/page`, { ...PAGE, ...options });
-      pages.push(page);
+      const page = await rig.visit(`${rig.red.url}/dashboard/page`, { ...PAGE, ...options });
       return Object.assign(new MapView(page, id), { id, send: (payload) => rig.red.send(id, { payload }) });
     },
-  };
-  before(async () => ([rig.red, rig.browser] = await Promise.all([startNodeRed(), launchBrowser()])));
-  afterEach(async () => {
-    await Promise.all(pages.splice(0).map((page) => page.close()));
-    assert.deepEqual(rig.browser.errors.splice(0), []);
   });
-  after(() => Promise.all([rig.red?.stop(), rig.browser?.close()]));
   return rig;
 }

@@ -101,7 +101,7 @@ export async function startNodeRed({ flows = [], settings = {}, env = {}, packag
 
   const url = `http://127.0.0.1:${port}`;
   const editorUrl = url + (settings.httpAdminRoot ?? "").replace(/\/?$/, "/");
-  const inbox = inboxes();
+  let inbox = inboxes();
   let child;
   let log = "";
   let starts = 0;
@@ -153,6 +153,10 @@ export async function startNodeRed({ flows = [], settings = {}, env = {}, packag
         });
         if (!response.ok) throw new Error(`Deploy failed: ${await response.text()}`);
       }),
+    /** Forgets the messages, the statuses and the log so far. */
+    forget() {
+      [inbox, log] = [inboxes(), ""];
+    },
     /** Ends the process as a power cut would. The user directory stays, for `restart`. */
     kill: () => endProcess(child, "SIGKILL"),
     restart: () => endProcess(child).then(() => started(launch)),
