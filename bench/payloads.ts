@@ -1,5 +1,5 @@
 // Simulated messages in the shape that each system sends, for the benchmark and the tests.
-import type { PresetName } from "../lib/settings/reader.js";
+import type { PresetName } from "../lib/ingest/settings.js";
 
 export interface Sample {
   id: string;

@@ -1,7 +1,7 @@
 // Builds what browsers load: dist/nodes/register.html with its icons, and resources/.
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build, type BuildOptions, type Plugin } from "esbuild";
+import { build, type BuildOptions } from "esbuild";
 import { definitions } from "../nodes/definitions.js";
 import { outlinePath } from "../nodes/ui-field-map/outline-tiles.js";
 import { formOf } from "./form-html.js";
@@ -13,17 +13,11 @@ const resources = join(root, "resources");
 const read = (path: string): string => readFileSync(join(root, path), "utf8");
 const { name: packageName } = JSON.parse(read("package.json")) as { name: string };
 
-/** The settings bring their own messages, and zod's translations are half its weight. */
-const withoutLocales: Plugin = {
-  name: "without-locales",
-  setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "" })),
-};
 const common: BuildOptions = {
   absWorkingDir: root,
   bundle: true,
   minify: true,
   target: "es2022",
-  plugins: [withoutLocales],
   loader: { ".css": "text" },
   // Leaflet's default build sets window.L, which something else on the page may own.
   alias: { leaflet: "leaflet/dist/leaflet-src.esm.js", "leaflet/dist/leaflet.css": "leaflet/dist/leaflet.css" },

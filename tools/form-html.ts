@@ -1,7 +1,7 @@
 import type { Setting } from "../lib/settings/declare.js";
 import { flag } from "../lib/settings/types.js";
 import type { NodeDefinition } from "../nodes/shared/definition.js";
-import { choicesOf, defaultOf, escape, inline } from "./setting-text.js";
+import { defaultOf, escape, inline } from "./setting-text.js";
 
 /** Properties that Node-RED itself keeps on a node. */
 const RESERVED =
@@ -47,7 +47,7 @@ export function formOf(definition: NodeDefinition): string {
 
 function controlOf(setting: Setting, attributes: string, secret = false): string {
   const empty = escape(defaultOf(setting).replaceAll("`", ""));
-  const choices = choicesOf(setting);
+  const { choices } = setting.type;
   if (setting.type === flag) return `<input type="checkbox" ${attributes}>`;
   if (choices) {
     const options = choices.map((name) => `<option value="${escape(name)}">${escape(name)}</option>`);

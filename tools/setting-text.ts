@@ -1,16 +1,10 @@
 import { marked } from "marked";
-import { z } from "zod";
 import type { Setting } from "../lib/settings/declare.js";
 
 export const escape = (text: string): string => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** A line of Markdown as HTML. */
 export const inline = (markdown: string): string => marked.parseInline(markdown, { async: false });
-
-/** The values of a setting that has a fixed list of them. */
-export function choicesOf({ type }: Setting): string[] | undefined {
-  return type instanceof z.ZodEnum ? type.options.map(String) : undefined;
-}
 
 /** What applies when a setting is left empty, in Markdown. */
 export function defaultOf(setting: Setting): string {
@@ -20,7 +14,7 @@ export function defaultOf(setting: Setting): string {
 
 /** A setting's help in Markdown, with its choices if the help does not name them all. */
 export function helpOf(setting: Setting): string {
-  const choices = choicesOf(setting)?.map((name) => `\`${name}\``) ?? [];
+  const choices = setting.type.choices?.map((name) => `\`${name}\``) ?? [];
   const named = choices.every((choice) => setting.help.includes(choice));
   return named ? setting.help : `${setting.help} One of ${choices.join(", ")}.`;
 }

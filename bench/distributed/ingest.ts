@@ -7,7 +7,7 @@ import RED from "node-red";
 import { Connection } from "../../lib/distribute/connection.js";
 import { Ingester } from "../../lib/distribute/ingester.js";
 import { parseSettings } from "../../lib/settings/declare.js";
-import { readerSettings } from "../../lib/settings/reader.js";
+import { readerSettings } from "../../lib/ingest/settings.js";
 import { median, printTable, scratchFile, times } from "../measure.js";
 import { ownCpu, redisCpu, rounded, startBroker } from "./servers.js";
 

@@ -1,20 +1,19 @@
 import { claimClientId } from "../distribute/client-id.js";
 import { Connection } from "../distribute/connection.js";
 import { Ingester } from "../distribute/ingester.js";
+import { readerSettings } from "../ingest/settings.js";
 import { DAY, MINUTE, SECOND } from "../model/units.js";
 import { parseSettings, type SettingsTable } from "../settings/declare.js";
-import { serverUrl } from "../settings/redis.js";
 import { choice, duration, flag, list, readAs, text } from "../settings/types.js";
 import type { CommandDefinition } from "./command.js";
-import { readerSettings, readerSettingsOf } from "./input.js";
-import { log, logProblems, requiredRedis, stopSignal, withPassword } from "./service.js";
+import { readerSettingsOf } from "./input.js";
+import { brokerUrl, log, logProblems, requiredRedis, stopSignal, withPassword } from "./service.js";
 
 const settings = {
   broker: {
     label: "Broker",
     help: "`mqtt://user:password@host:1883`, or `mqtts://` for TLS. The password may be in `MQTT_PASSWORD` instead.",
-    type: serverUrl(/^(mqtt|ws)s?:$/, "mqtt://127.0.0.1:1883"),
-    multiline: requiredRedis.multiline,
+    type: brokerUrl,
     required: true,
   },
   topic: { label: "Topic", help: "Topic filters between commas, such as `sensors/#`.", type: list, required: true },

@@ -5,11 +5,9 @@ import { rangeOf, surround } from "../ingest/surround.js";
 import { InputError, messageOf, SettingError } from "../model/errors.js";
 import { BatchBuilder, type Reading, readingAt, type ReadingBatch } from "../model/reading.js";
 import { parseSettings } from "../settings/declare.js";
-import { type ReaderSettings, readerSettings } from "../settings/reader.js";
+import { type ReaderSettings, readerSettings } from "../ingest/settings.js";
 import { type RegionSettings, regionSettings } from "../settings/region.js";
 import { progressBar } from "./progress.js";
-
-export { readerSettings };
 
 export interface LoadedInput {
   batches: ReadingBatch[];

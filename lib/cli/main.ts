@@ -1,22 +1,13 @@
 #!/usr/bin/env node
+/* eslint-disable @typescript-eslint/no-require-imports -- import() would first start Node's other loader */
 import { Command } from "commander";
 import { InputError } from "../model/errors.js";
 import { addCommand, type CommandDefinition } from "./command.js";
 
-/** Only the command that runs is loaded, so its file may import what it likes. */
-const commands: Record<string, () => Promise<{ command: CommandDefinition }>> = {
-  pilots: () => import("./pilots.js"),
-  raster: () => import("./raster.js"),
-  probe: () => import("./probe.js"),
-  query: () => import("./query.js"),
-  simulate: () => import("./simulate.js"),
-  validate: () => import("./validate.js"),
-  ingest: () => import("./ingest.js"),
-  worker: () => import("./worker.js"),
-};
+/** The files in this folder that export a `command`. Only the one that runs is loaded, so it may import what it likes. */
+const COMMANDS = ["raster", "query", "probe", "validate", "pilots", "simulate", "ingest", "worker"];
 
 async function main(): Promise<void> {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- outside the compiled tree
   const { version } = require("../../../package.json") as { version: string };
   const program = new Command("spatial-field")
     .description("Turns geolocated sensor readings into interpolated maps.")
@@ -24,8 +15,8 @@ async function main(): Promise<void> {
     .enablePositionalOptions()
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "spatial-field:")) });
   const asked = process.argv[2];
-  for (const name of Object.hasOwn(commands, asked) ? [asked] : Object.keys(commands)) {
-    addCommand(program, name, (await commands[name]()).command);
+  for (const name of COMMANDS.includes(asked) ? [asked] : COMMANDS) {
+    addCommand(program, name, (require(`./${name}.js`) as { command: CommandDefinition }).command);
   }
   await program.parseAsync();
 }

@@ -1,6 +1,10 @@
 import { Engine } from "../engine/engine.js";
 import type { PinnedWindow, Span } from "../engine/window.js";
 import { ThreadPool } from "../execute/thread-pool.js";
+import { Refusal } from "../ingest/rejects.js";
+import { readerSettings } from "../ingest/settings.js";
+import { TimeReader } from "../ingest/times.js";
+import { TimeZone } from "../ingest/zone.js";
 import { InputError, SettingError } from "../model/errors.js";
 import { formatDuration, formatTime } from "../model/units.js";
 import { parseSettings, type SettingsTable } from "../settings/declare.js";
@@ -9,7 +13,7 @@ import { type WindowSettings, windowSettings } from "../settings/query.js";
 import { redisFlag } from "../settings/redis.js";
 import { choice, instant } from "../settings/types.js";
 import { type Flags, withDefaults } from "./command.js";
-import { type LoadedInput, loadInput, readerSettings } from "./input.js";
+import { type LoadedInput, loadInput } from "./input.js";
 
 const indexSettings = withDefaults(
   {
@@ -41,6 +45,7 @@ export interface Replay {
 /** Lends `use` an engine for a file's readings, and reports the rejects. */
 export async function replayFile(file: string, flags: Flags, use: (replay: Replay) => Promise<void>): Promise<void> {
   const settings = parseSettings({ ...indexSettings, ...atSettings }, flags);
+  const at = settings.at === undefined ? undefined : inTimeZone(String(flags.at).trim(), flags);
   // The threads start up while the file is read.
   const executor = settings.redis
     ? await (await import("./remote.js")).remoteExecutor(settings.redis, settings.threads)
@@ -48,10 +53,18 @@ export async function replayFile(file: string, flags: Flags, use: (replay: Repla
   try {
     const input = await loadInput(file, flags);
     const engine = new Engine({ ...settings, ...input.region }, { executor });
-    await use({ engine, windows: (query, task) => runWindows(engine, input, settings.at, query, task) });
+    await use({ engine, windows: (query, task) => runWindows(engine, input, at, query, task) });
   } finally {
     await executor.close();
   }
+}
+
+/** `--at` is read as the file's times are. */
+function inTimeZone(at: string, flags: Flags): number {
+  const { timeZone } = parseSettings({ timeZone: readerSettings.timeZone }, flags);
+  const time = new TimeReader({ zone: timeZone ? new TimeZone(timeZone) : undefined, live: false }, NaN).read(at);
+  if (time instanceof Refusal) throw new SettingError("at", time.reason);
+  return time;
 }
 
 async function runWindows(

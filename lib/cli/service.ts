@@ -1,8 +1,9 @@
-// What the commands that use Redis have in common.
+// What the commands that talk to a server have in common.
 import type { EventEmitter } from "node:events";
 import { formatTime } from "../model/units.js";
-import { redisFlag } from "../settings/redis.js";
+import { redisFlag, serverUrl } from "../settings/redis.js";
 
+export const brokerUrl = serverUrl(/^(mqtt|ws)s?:$/, "mqtt://127.0.0.1:1883");
 export const requiredRedis = { ...redisFlag, required: true, advanced: undefined } as const;
 
 /** Other users of a machine can read a command line, so a password may come from the environment. */

@@ -6,10 +6,11 @@ import type { Reading } from "../model/reading.js";
 import { DAY, formatTime, MINUTE } from "../model/units.js";
 import { parseSettings, type SettingsOf, type SettingsTable } from "../settings/declare.js";
 import { feedSettings, simulatorSettings } from "../settings/simulator.js";
-import { choice, duration, instant, readAs, text } from "../settings/types.js";
+import { choice, duration, instant, text } from "../settings/types.js";
 import { Feed } from "../simulate/feed.js";
 import { Simulator } from "../simulate/simulator.js";
 import type { CommandDefinition } from "./command.js";
+import { brokerUrl, stopSignal, withPassword } from "./service.js";
 
 /** A fixed start makes the same command write the same file. */
 const CSV_START = Date.UTC(2025, 0, 1);
@@ -19,12 +20,8 @@ const settings = {
   out: { label: "File", help: "The CSV file to write.", type: text, unset: "stdout" },
   broker: {
     label: "Broker",
-    help: "Publishes JSON to this MQTT broker instead of writing a CSV.",
-    type: readAs("a URL such as mqtt://127.0.0.1:1883", (text) =>
-      /^(mqtts?|wss?):\/\/./.test(text) && URL.canParse(text) ? new URL(text) : undefined,
-    ),
-    // It keeps a mistyped URL, with its password, out of the error message.
-    multiline: true,
+    help: "Publishes JSON to this MQTT broker instead of writing a CSV. The password may be in `MQTT_PASSWORD`.",
+    type: brokerUrl,
   },
   duration: {
     label: "Duration",
@@ -52,7 +49,7 @@ const settings = {
 type Settings = SettingsOf<typeof settings>;
 
 export const command: CommandDefinition = {
-  summary: "Simulate sensors in a drifting plume, to a CSV or an MQTT broker",
+  summary: "Simulate sensors in a drifting plume, to a CSV or an MQTT broker.",
   settings,
   examples: [
     "simulate --out cars.csv",
@@ -62,7 +59,9 @@ export const command: CommandDefinition = {
   async run(flags) {
     const given = parseSettings(settings, flags);
     if (given.broker && given.out) throw new SettingError("out", "give --out or --broker, not both");
-    const { sent, skipped } = await (given.broker ? publish(given, given.broker) : writeCsv(given));
+    const { sent, skipped } = await (given.broker
+      ? publish(given, withPassword(given.broker, "MQTT_PASSWORD"))
+      : writeCsv(given));
     const behind = skipped > 0 ? `; skipped ${skipped} to keep up (a larger --batch is faster)` : "";
     console.error(`${sent} simulated readings${behind}`);
   },
@@ -117,7 +116,7 @@ async function publish(given: Settings, broker: URL): Promise<Feed> {
     }
   };
 
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
+  void stopSignal().then(() => stop.abort());
   console.error(`Publishing ${given.sensors} simulated sensors to ${broker.host} on ${given.topic}`);
   await Promise.race([send(), lost]).catch((error: unknown) => Promise.reject(failure("lost", error)));
   await client.endAsync();

@@ -4,7 +4,7 @@ import { Reader } from "../ingest/reader.js";
 import { RejectTally } from "../ingest/rejects.js";
 import { InputError, messageOf } from "../model/errors.js";
 import { SECOND } from "../model/units.js";
-import type { ReaderSettings } from "../settings/reader.js";
+import type { ReaderSettings } from "../ingest/settings.js";
 import type { Connection } from "./connection.js";
 import { announce, trim } from "./retention.js";
 import { StreamWriter } from "./stream-writer.js";

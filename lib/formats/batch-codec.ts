@@ -2,7 +2,7 @@ import { InputError } from "../model/errors.js";
 import type { ReadingBatch } from "../model/reading.js";
 
 /** Bounds what a few bytes of constant columns can make a decoder allocate. */
-export const MAX_ENCODED_READINGS = 1 << 22;
+const MAX_ENCODED_READINGS = 1 << 22;
 
 /** The byte before a column, which says how it is stored. docs/reliability.md has the layout. */
 const enum Packing {

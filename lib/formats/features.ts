@@ -1,16 +1,15 @@
+import { continuousInverse, poleIn } from "../geo/bounds.js";
 import { projectionOf } from "../geo/crs.js";
 import type { Point } from "../geo/projection.js";
-import { cellAt, type Grid, PLAN } from "../model/grid.js";
-import { formatTime } from "../model/units.js";
+import { type Grid, PLAN } from "../model/grid.js";
+import { formatTime, METRES_PER_DEGREE } from "../model/units.js";
 import { Contours } from "../raster/contours.js";
 import type { Line } from "../raster/rings.js";
 import { ColourScale } from "../raster/scale.js";
 import type { Range } from "../raster/ticks.js";
-import { continuousInverse } from "../raster/warp.js";
 import type { ColourSettings } from "../settings/colour.js";
 import { cutLines, cutPolygons } from "./antimeridian.js";
 
-const METRES_PER_DEGREE = 111_320;
 /** Coordinates are written to this share of a cell, which keeps neighbouring rings apart. */
 const PRECISION = 1e-4;
 /** GeoJSON is in WGS84 unless it says otherwise, in this older way that GDAL reads. */
@@ -72,7 +71,7 @@ export function featureCollection(order: FeatureOrder): Uint8Array | string {
 /** From cells to degrees that run on past 180, or to a plan's metres; and from those to the digits worth writing. */
 function placingOf(grid: Grid): Record<"place" | "round", (line: Line) => Line> | undefined {
   const projection = projectionOf(grid.crs);
-  if (projection && [-90, 90].some((pole) => cellAt(grid, ...projection.forward(0, pole)) >= 0)) return undefined;
+  if (projection && poleIn(grid, projection)) return undefined;
   const inverse = projection ? continuousInverse(grid, projection) : (x: number, y: number): Point => [x, y];
   const unit = projection ? METRES_PER_DEGREE : 1;
   const steps = 10 ** Math.max(0, Math.ceil(Math.log10(unit / (grid.cell * PRECISION))));

@@ -5,6 +5,7 @@ import type { WriterSettings } from "../settings/writer.js";
 /** The same raster and settings must give the same bytes. */
 export type Encoder = (raster: Raster, settings: WriterSettings) => Promise<Buffer>;
 
+/** Each file in encoders/ is named as its format, and exports this as `format`. */
 export interface Format {
   extension: string;
   mediaType: string;
@@ -12,8 +13,13 @@ export interface Format {
   movies?: true;
   /** Whether each file of a movie needs the colour range that they all share. */
   ranged?: true;
-  /** Formats are loaded on first use, with their libraries. */
-  load(): Promise<Encoder>;
+  encode: Encoder;
+}
+
+/** Loads a format, with its libraries, on first use. */
+export function formatOf(name: WriterSettings["format"]): Format {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- import() would first start Node's other loader
+  return (require(`./encoders/${name}.js`) as { format: Format }).format;
 }
 
 /** The cells of the band that the settings name. */

@@ -10,7 +10,7 @@ import { bandOf, type Encoder } from "./format.js";
 let thread: Piscina | undefined;
 
 /** A rough field has contours of a million points, so they are traced on a thread, which ends when it is idle. */
-function traced(shape: FeatureOrder["shape"]): Encoder {
+export function traced(shape: FeatureOrder["shape"]): Encoder {
   return async (raster, settings) => {
     const [frame] = framesOf(raster);
     const { grid, time, sensorType } = frame;
@@ -27,6 +27,3 @@ function traced(shape: FeatureOrder["shape"]): Encoder {
     return bufferOf(result);
   };
 }
-
-export const contours = traced("lines");
-export const isobands = traced("bands");

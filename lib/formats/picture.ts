@@ -5,7 +5,7 @@ import { resampleRow } from "../raster/resize.js";
 import type { ColourScale } from "../raster/scale.js";
 import type { WriterSettings } from "../settings/writer.js";
 import { Figure } from "./figure.js";
-import { bandOf, type Encoder } from "./format.js";
+import { bandOf } from "./format.js";
 import { legendOf } from "./legend.js";
 import { pacer } from "./pacer.js";
 
@@ -58,23 +58,8 @@ export class Pages {
   }
 }
 
-export const png: Encoder = async (raster, settings) => (await draw(raster, settings)).png();
-
-export const webp: Encoder = async (raster, settings) => (await draw(raster, settings)).webp(settings);
-
-export const jpeg: Encoder = async (raster, settings) => {
-  const opaque = (await draw(raster, settings)).image().flatten({ background: "white" });
-  return opaque.jpeg({ quality: settings.quality, chromaSubsampling: "4:4:4" }).toBuffer();
-};
-
-export const gif: Encoder = async (raster, settings) => {
-  const pages = await draw(raster, settings);
-  // A scale has about as many colours as a GIF, so dithering would only add noise that crawls.
-  const options = { dither: 0, effort: 3, keepDuplicateFrames: true, ...pages.timing(settings.fps) };
-  return pages.image().gif(options).toBuffer();
-};
-
-async function draw(raster: Raster, settings: WriterSettings): Promise<Pages> {
+/** A page for each frame. */
+export async function draw(raster: Raster, settings: WriterSettings): Promise<Pages> {
   const frames = framesOf(raster);
   const { grid } = frames[0];
   const legend = legendOf(frames, settings);
@@ -87,13 +72,10 @@ async function draw(raster: Raster, settings: WriterSettings): Promise<Pages> {
 
   for (const [number, frame] of frames.entries()) {
     const page = pages.page(number);
-    if (figure)
-      page.set(
-        await sharp(Buffer.from(figure.svg(number)))
-          .ensureAlpha()
-          .raw()
-          .toBuffer(),
-      );
+    if (figure) {
+      const sheet = sharp(Buffer.from(figure.svg(number)));
+      page.set(await sheet.ensureAlpha().raw().toBuffer());
+    }
     await paintMap(frame, settings.band, legend.scale, page, place);
   }
   return pages;

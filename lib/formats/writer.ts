@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { framesOf, type Raster } from "../model/frame.js";
+import { asRaster, framesOf, type Raster } from "../model/frame.js";
 import { rangeOf } from "../raster/range.js";
 import { checkColours } from "../settings/colour.js";
 import { type OptionsOf, parseSettings } from "../settings/declare.js";
 import { type WriterSettings, writerSettings } from "../settings/writer.js";
 import { keepNewest, replaceFile } from "./folder.js";
-import { FORMATS } from "./formats.js";
+import { formatOf } from "./format.js";
 import { Series } from "./names.js";
 
 export interface RasterFile {
@@ -26,8 +26,7 @@ export class RasterWriter {
   /** One file, or one per frame for a movie in a format without movies. `topic` fills `{topic}` in their names. */
   async write(raster: Raster, topic?: string): Promise<RasterFile[]> {
     const { out, keep, filename } = this.settings;
-    const { extension, mediaType, movies, ranged, load } = FORMATS[this.settings.format];
-    const encode = await load();
+    const { extension, mediaType, movies, ranged, encode } = formatOf(this.settings.format);
     const frames = framesOf(raster);
     const type = frames[0].sensorType;
     const series = new Series(filename, { type, topic: topic || type }, extension);
@@ -53,5 +52,5 @@ export type WriterOptions = OptionsOf<typeof writerSettings>;
 
 /** The writer for programs, with settings spelled as in a flow. */
 export async function writeRaster(raster: Raster, options: WriterOptions = {}, topic?: string): Promise<RasterFile[]> {
-  return new RasterWriter(parseSettings(writerSettings, options)).write(raster, topic);
+  return new RasterWriter(parseSettings(writerSettings, options)).write(asRaster(raster), topic);
 }

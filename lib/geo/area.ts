@@ -18,7 +18,7 @@ export interface Area {
 /** Takes polygons that are each an outer ring and then its holes. */
 export function areaOf(polygons: Point[][][]): Area {
   const rings = polygons.flatMap((rings) =>
-    rings.map((ring, i) => (turn(ring) > 0 === (i === 0) ? ring : ring.toReversed())),
+    rings.map((ring, i) => (signedArea(ring) > 0 === (i === 0) ? ring : ring.toReversed())),
   );
   const corners = new Float64Array(rings.reduce((sum, ring) => sum + 2 * ring.length + 2, 0));
   const sloping: number[] = [];
@@ -109,12 +109,14 @@ export function cellsWithin(area: Area, grid: Grid, tile: TileArea): Uint8Array 
   return cells;
 }
 
-function turn(ring: Point[]): number {
+/** Positive for a ring that runs anticlockwise when y points up. Its last corner need not repeat its first. */
+export function signedArea(ring: Point[]): number {
   const [x, y] = ring[0];
-  return ring.reduce(
-    (sum, b, i) => sum + (i && (ring[i - 1][0] - x) * (b[1] - y) - (b[0] - x) * (ring[i - 1][1] - y)),
-    0,
-  );
+  let sum = 0;
+  for (let i = 2; i < ring.length; i++) {
+    sum += (ring[i - 1][0] - x) * (ring[i][1] - y) - (ring[i][0] - x) * (ring[i - 1][1] - y);
+  }
+  return sum / 2;
 }
 
 function stripOf({ box, starts }: Area, y: number): number {

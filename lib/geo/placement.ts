@@ -1,13 +1,12 @@
-import definitions from "proj4-list";
 import { InputError } from "../model/errors.js";
-import { type Box, cellAt, type Grid, longerSide, PLAN } from "../model/grid.js";
+import { type Box, type Grid, longerSide, PLAN } from "../model/grid.js";
+import { METRES_PER_DEGREE } from "../model/units.js";
 import { type Area, areaOf } from "./area.js";
-import { projectionOf } from "./crs.js";
+import { boundsOf } from "./bounds.js";
+import { definitionOf, projectionOf } from "./crs.js";
 import type { Point, Projection } from "./projection.js";
-import { boundsOf } from "./region.js";
 import type { Shape } from "./shape.js";
 
-const METRES_PER_DEGREE = 111_000;
 /** A transverse Mercator has no image for what is much farther from its meridian. */
 const MAX_LONGITUDE_REACH = 70;
 
@@ -17,7 +16,7 @@ const MAX_LONGITUDE_REACH = 70;
  */
 export function planeOf(lines: Point[][], named: string | undefined, gridCrs?: string): string | undefined {
   if (gridCrs === PLAN) return PLAN;
-  if (named) return definitions[named]?.[1].includes("+proj=longlat") ? undefined : named;
+  if (named) return definitionOf(named)?.includes("+proj=longlat") ? undefined : named;
   const within = (most: number): boolean =>
     lines.every((line) => line.every(([x, y]) => Math.abs(x) <= 360.001 && Math.abs(y) <= most));
   if (within(90.001)) return undefined;
@@ -76,12 +75,8 @@ function moved(ring: Point[], east: number): Point[] {
 function reachOf(grid: Grid, projection: Projection): Box {
   const [west, south, east, north] = boundsOf(grid, projection);
   const margin = (1.5 * longerSide(grid)) / METRES_PER_DEGREE;
-  const [holdsSouth, holdsNorth] = [-90, 90].map((pole) => cellAt(grid, ...projection.forward(0, pole)) >= 0);
-  const [low, high] = [
-    holdsSouth ? -90 : Math.max(-90, south - margin),
-    holdsNorth ? 90 : Math.min(90, north + margin),
-  ];
-  if (holdsSouth || holdsNorth) return [-180, low, 180, high];
+  const [low, high] = [Math.max(-90, south - margin), Math.min(90, north + margin)];
+  if (east - west === 360) return [west, low, east, high];
   const widest = margin / Math.cos((Math.max(-low, high) * Math.PI) / 180);
   const beside = Math.max(1e-3, Math.min(widest, MAX_LONGITUDE_REACH - (east - west) / 2));
   return [west - beside, low, east + beside, high];

@@ -1,4 +1,4 @@
-import proj4 from "proj4";
+import type Proj4 from "proj4";
 import { SettingError } from "../model/errors.js";
 
 export type Point = [x: number, y: number];
@@ -16,7 +16,12 @@ export function createProjection(definition: string): Projection {
   if (/\+proj=(longlat|latlong|geocent)|\+units=(?!m\b)|\+to_meter=/.test(definition)) {
     throw new SettingError("crs", "must be in metres; leave it empty to have one chosen for lon/lat readings");
   }
-  let converter: proj4.Converter;
+  // proj4 would ignore the axes, and have no image for any point without the grid's file.
+  if (/\+axis=(?!enu)/.test(definition)) throw new SettingError("crs", "must have x to the east and y to the north");
+  if (/\+nadgrids=[^@]/.test(definition)) throw new SettingError("crs", "cannot use +nadgrids; give +towgs84 instead");
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- a plan need not wait for it to load
+  const proj4 = require("proj4") as typeof Proj4;
+  let converter: Proj4.Converter;
   try {
     converter = proj4(definition);
   } catch {

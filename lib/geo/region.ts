@@ -1,11 +1,10 @@
 import { SettingError } from "../model/errors.js";
-import { type Box, extentOf, type Grid, MAX_GRID_SIDE, PLAN } from "../model/grid.js";
-import { formatLength } from "../model/units.js";
+import { type Box, type Grid, MAX_GRID_SIDE, PLAN } from "../model/grid.js";
+import { formatLength, METRES_PER_DEGREE } from "../model/units.js";
+import { envelope, unwrap, widestDegree } from "./bounds.js";
 import { projectionOf } from "./crs.js";
-import type { Point, Projection } from "./projection.js";
 
 const EARTH_RADIUS = 6_371_000;
-const RADIANS = Math.PI / 180;
 const MAX_REGION_SIDE = 5_000_000;
 const MAX_SCALE_ERROR = 0.005;
 
@@ -45,32 +44,9 @@ export function gridFor({ bounds, extent, crs, cell, size }: Region): Grid {
   return { crs, west, north, cell: side, columns, rows };
 }
 
-/** The degrees that hold a grid. Across 180°, east is above 180. */
-export function boundsOf(grid: Grid, projection: Projection): Box {
-  const extent = extentOf(grid);
-  const [middle] = projection.inverse((extent[0] + extent[2]) / 2, (extent[1] + extent[3]) / 2);
-  return unwrap(
-    envelope(extent, (x, y) => {
-      const [lon, lat] = projection.inverse(x, y);
-      return [lon + 360 * Math.round((middle - lon) / 360), lat];
-    }),
-  );
-}
-
-/** The same bounds with west in −180..180 and east beyond it. */
-function unwrap([west, south, east, north]: Box): Box {
-  const turn = west < -180 ? 360 : 0;
-  return [west + turn, south, east + turn + (east < west ? 360 : 0), north];
-}
-
-/** Metres per degree of longitude where a box is widest. */
-function widestDegree([, south, , north]: Box): number {
-  return EARTH_RADIUS * RADIANS * Math.cos(Math.max(south, Math.min(north, 0)) * RADIANS);
-}
-
 function checkSize(box: Box): void {
   const [west, south, east, north] = box;
-  const side = Math.max((east - west) * widestDegree(box), (north - south) * RADIANS * EARTH_RADIUS);
+  const side = Math.max((east - west) * widestDegree(box), (north - south) * METRES_PER_DEGREE);
   if (side <= MAX_REGION_SIDE) return;
   const hint = east > 180 ? " (west above east means a region across 180°)" : "";
   throw new SettingError("bounds", `span ${formatLength(side)}${hint}; the limit is ${formatLength(MAX_REGION_SIDE)}`);
@@ -88,15 +64,4 @@ function localCrs(box: Box): string {
   }
   const [lat0, lon0] = [lat, lon > 180 ? lon - 360 : lon].map((degrees) => Number(degrees.toFixed(2)));
   return `+proj=laea +lat_0=${lat0} +lon_0=${lon0} +x_0=0 +y_0=0 +datum=WGS84 +units=m +no_defs`;
-}
-
-/** The box around a box's image. Its edges bend, so they are followed in small steps. */
-function envelope([west, south, east, north]: Box, map: (x: number, y: number) => Point): Box {
-  const STEPS = 64;
-  const points = Array.from({ length: STEPS + 1 }, (_, step) => {
-    const [x, y] = [west + ((east - west) * step) / STEPS, south + ((north - south) * step) / STEPS];
-    return [map(x, south), map(x, north), map(west, y), map(east, y)];
-  }).flat();
-  const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
-  return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../model/errors.js";
 import type { Point } from "./projection.js";
 
-export const MAX_CORNERS = 2_000_000;
+const MAX_CORNERS = 2_000_000;
 const MAX_DEPTH = 16;
 
 export interface ShapeFeature {
@@ -34,18 +34,17 @@ export function readShape(given: unknown): Shape {
     throw new InputError(`the GeoJSON is over the limit of ${MAX_CORNERS.toLocaleString("en")} corners`);
   };
   const polygonOf = (rings: unknown): Point[][] => listIn(rings, "a polygon").map(ringOf);
-  const polygonsOf = (geometry: Json, depth: number): Point[][][] => {
-    if (depth > MAX_DEPTH) throw new InputError(`the GeoJSON is nested deeper than the limit of ${MAX_DEPTH}`);
+  const polygonsOf = (geometry: Json): Point[][][] => {
     if (geometry?.type === "Polygon") return [polygonOf(geometry.coordinates)];
-    if (geometry?.type === "MultiPolygon") return listIn(geometry.coordinates, "a multipolygon").map(polygonOf);
-    if (geometry?.type !== "GeometryCollection") return [];
-    return listIn(geometry.geometries, "a collection").flatMap((member) => polygonsOf(member as Json, depth + 1));
+    return geometry?.type === "MultiPolygon" ? listIn(geometry.coordinates, "a multipolygon").map(polygonOf) : [];
   };
   const features = featuresIn(root)
     .map((feature): ShapeFeature => ({
       ...(["string", "number"].includes(typeof feature?.id) && { id: feature?.id as string | number }),
       properties: typeof feature?.properties === "object" ? { ...feature.properties } : {},
-      polygons: polygonsOf(feature?.geometry as Json, 0).filter((rings) => rings.length > 0),
+      polygons: geometriesIn(feature?.geometry as Json)
+        .flatMap(polygonsOf)
+        .filter((rings) => rings.length > 0),
     }))
     .filter(({ polygons }) => polygons.length > 0);
   if (features.length === 0) throw new InputError("the GeoJSON holds no Polygon or MultiPolygon");
@@ -62,6 +61,13 @@ export function crsOf(root: Json): string | undefined {
 export function featuresIn(root: Json): Json[] {
   if (root?.type === "FeatureCollection") return listIn(root.features, "a collection") as Json[];
   return [root?.type === "Feature" ? root : { geometry: root }];
+}
+
+/** A geometry, or those in a collection of them. */
+export function geometriesIn(geometry: Json, depth = 0): Json[] {
+  if (depth > MAX_DEPTH) throw new InputError(`the GeoJSON is nested deeper than the limit of ${MAX_DEPTH}`);
+  if (geometry?.type !== "GeometryCollection") return [geometry];
+  return listIn(geometry.geometries, "a collection").flatMap((member) => geometriesIn(member as Json, depth + 1));
 }
 
 /** A feature's property of that name in any case, or else its id. */

@@ -1,5 +1,5 @@
 import { BatchBuilder, type Position, type Reading, type ReadingBatch, type Reject } from "../model/reading.js";
-import type { ReaderSettings } from "../settings/reader.js";
+import type { ReaderSettings } from "./settings.js";
 import { fieldsOf, type Layout, settingOf } from "./layout.js";
 import type { Layouts } from "./layouts.js";
 import { isModest, MAX_POSITIONS, MAX_WORD, SLICE } from "./limits.js";

@@ -1,4 +1,4 @@
-import type { ReaderSettings } from "../settings/reader.js";
+import type { ReaderSettings } from "./settings.js";
 import { dig, type Fields, firstOf, type Getter, keyLike, stepsOf, topicGetter } from "./paths.js";
 import type { Preset, Role } from "./preset.js";
 

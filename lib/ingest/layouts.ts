@@ -1,7 +1,7 @@
-import type { ReaderSettings } from "../settings/reader.js";
 import { type Layout, layoutOf } from "./layout.js";
 import type { Preset } from "./preset.js";
-import { presets } from "./presets/index.js";
+import * as presets from "./presets/index.js";
+import { PRESET_NAMES, type ReaderSettings } from "./settings.js";
 
 /** Keys remembered over all shapes. */
 const MAX_KEYS = 20_000;
@@ -25,7 +25,7 @@ export class Layouts {
   constructor(private readonly settings: ReaderSettings) {
     const { preset } = settings;
     this.chosen = preset === "auto" || preset === "plain" ? undefined : presets[preset];
-    this.presets = preset === "auto" ? Object.values(presets) : this.chosen ? [this.chosen] : [];
+    this.presets = preset === "auto" ? PRESET_NAMES.map((name) => presets[name]) : this.chosen ? [this.chosen] : [];
   }
 
   /** The preset that is known before a payload is opened. */

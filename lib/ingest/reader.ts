@@ -1,7 +1,7 @@
 import { SettingError } from "../model/errors.js";
 import type { Position } from "../model/reading.js";
 import { type OptionsOf, parseSettings } from "../settings/declare.js";
-import { type ReaderSettings, readerSettings } from "../settings/reader.js";
+import { type ReaderSettings, readerSettings } from "./settings.js";
 import { type Envelope, Input, type Intake, type ReaderState, type Slices } from "./input.js";
 import { Layouts } from "./layouts.js";
 import { MAX_TEXT, MAX_WORD } from "./limits.js";

@@ -1,7 +1,7 @@
 import type { Box } from "../model/grid.js";
 import { type Reading, readingAt, type ReadingBatch } from "../model/reading.js";
+import { METRES_PER_DEGREE } from "../model/units.js";
 
-const METRES_PER_DEGREE = 111_195;
 const MARGIN = 0.02;
 
 export interface Surroundings {

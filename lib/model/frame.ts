@@ -1,5 +1,8 @@
 import { InputError } from "./errors.js";
-import type { Grid, TileArea } from "./grid.js";
+import { type Grid, sameGrid, type TileArea } from "./grid.js";
+
+/** The farthest that a Date reaches. */
+const MAX_DATE = 8.64e15;
 
 /**
  * Little-endian Float32 cells by band name, north row first; NaN is no data. They are Buffers because Node-RED
@@ -88,11 +91,21 @@ export function asRaster(payload: unknown): Raster {
   if (!Array.isArray(all) || all.length === 0 || !all.every(isFrame)) {
     throw new InputError("msg.payload is not a frame or a movie from a grid union");
   }
-  return payload as Raster;
+  const raster = payload as Raster;
+  const times = [raster.start, raster.end, ...framesOf(raster).flatMap(({ time, start, end }) => [time, start, end])];
+  if (!times.every((time) => typeof time === "number" && Math.abs(time) <= MAX_DATE)) {
+    throw new InputError(`the ${kind}'s time, start and end must be milliseconds since 1970`);
+  }
+  if (!framesOf(raster).every(({ grid }, _, [first]) => sameGrid(grid, first.grid))) {
+    throw new InputError("the movie's frames are not all on one grid");
+  }
+  return raster;
 }
 
 function isFrame(frame: Partial<Frame> | null | undefined): boolean {
   if (frame?.kind !== "frame" || !frame.grid || !frame.bands?.value) return false;
-  const bytes = frame.grid.columns * frame.grid.rows * 4;
+  const { crs, west, north, cell, columns, rows } = frame.grid;
+  if (typeof crs !== "string" || ![west, north, cell].every(Number.isFinite) || cell <= 0) return false;
+  const bytes = columns * rows * 4;
   return Object.values(frame.bands).every((band) => band instanceof Uint8Array && band.byteLength === bytes);
 }

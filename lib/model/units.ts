@@ -3,6 +3,9 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+/** Along a great circle of the Earth's mean sphere. */
+export const METRES_PER_DEGREE = 111_195;
+
 type Units = ReadonlyMap<string, number>;
 
 function units(spellings: Record<string, number>): Units {

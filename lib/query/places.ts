@@ -15,7 +15,7 @@ import { formatLength } from "../model/units.js";
 import { conversion } from "../raster/sample.js";
 import { parseSettings } from "../settings/declare.js";
 import type { ProbeSettings } from "../settings/probe.js";
-import { readerSettings } from "../settings/reader.js";
+import { readerSettings } from "../ingest/settings.js";
 
 const MAX_PROBES = 250_000;
 

@@ -1,13 +1,13 @@
 import { cutPolygons } from "../formats/antimeridian.js";
-import { areaOf } from "../geo/area.js";
+import { areaOf, signedArea } from "../geo/area.js";
+import { continuousInverse } from "../geo/bounds.js";
 import { projectionOf } from "../geo/crs.js";
 import type { Point } from "../geo/projection.js";
 import { centreX, centreY, type Grid } from "../model/grid.js";
 import type { Position } from "../model/reading.js";
 import { Contours } from "../raster/contours.js";
-import { type Polygon, signedArea } from "../raster/rings.js";
+import type { Polygon } from "../raster/rings.js";
 import { forEachSpan } from "../raster/statistics.js";
-import { continuousInverse } from "../raster/warp.js";
 
 /** A rough field has thousands of specks. The largest regions are kept. */
 const MAX_REGIONS = 1000;

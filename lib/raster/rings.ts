@@ -1,19 +1,10 @@
+import { signedArea } from "../geo/area.js";
 import type { Point } from "../geo/projection.js";
 
 /** A ring is a line whose last point equals its first. */
 export type Line = Point[];
 /** An outer ring, then its holes. */
 export type Polygon = Line[];
-
-/** Positive for a ring that runs anticlockwise when y points up. */
-export function signedArea(ring: Line): number {
-  const [x, y] = ring[0];
-  let sum = 0;
-  for (let i = 2; i < ring.length; i++) {
-    sum += (ring[i - 1][0] - x) * (ring[i][1] - y) - (ring[i][0] - x) * (ring[i - 1][1] - y);
-  }
-  return sum / 2;
-}
 
 /** A line of sight westwards from a hole's westernmost point, and the first ring that it meets. */
 interface Ray {

@@ -1,5 +1,6 @@
+import { boundsOf, widestDegree } from "../geo/bounds.js";
 import type { Point, Projection } from "../geo/projection.js";
-import { type Box, cellAt, extentOf, type Grid } from "../model/grid.js";
+import type { Box, Grid } from "../model/grid.js";
 
 const RADIANS = Math.PI / 180;
 /** Where web maps end. */
@@ -18,18 +19,6 @@ function latitude(northing: number): number {
   return Math.atan(Math.sinh(northing * RADIANS)) / RADIANS;
 }
 
-/** A grid's inverse projection without a jump at 180°: on a grid across it, longitudes run on past +180. */
-export function continuousInverse(grid: Grid, projection: Projection): (x: number, y: number) => Point {
-  const [west, south, east, north] = extentOf(grid);
-  const [centre] = projection.inverse((west + east) / 2, (south + north) / 2);
-  const wraps = centre < 0 && [south, north].some((y) => projection.inverse(west, y)[0] - centre > 180);
-  const middle = wraps ? centre + 360 : centre;
-  return (x, y) => {
-    const [lon, lat] = projection.inverse(x, y);
-    return [lon + 360 * Math.round((middle - lon) / 360), lat];
-  };
-}
-
 /** A grid resampled onto web Mercator. Making one does the projecting; keep it for all frames on the same grid. */
 export class Warp {
   /** The degrees to stretch the picture between. Across 180°, east is above 180. */
@@ -40,12 +29,13 @@ export class Warp {
   readonly cells: Int32Array;
 
   constructor(grid: Grid, projection: Projection, maxSide = 2048) {
-    const [west, south, east, north] = (this.bounds = visibleBounds(grid, projection));
+    const [west, lowest, east, highest] = boundsOf(grid, projection);
+    const [south, north] = [lowest, highest].map((lat) => Math.max(-MAX_LATITUDE, Math.min(lat, MAX_LATITUDE)));
+    this.bounds = [west, south, east, north];
     const [across, down] = [east - west, northing(north) - northing(south)];
     // Mercator shrinks cells most nearest the equator, and even there each should get a pixel.
-    const metresPerDegree = 111_320 * Math.cos(Math.max(south, Math.min(north, 0)) * RADIANS);
     const longer = Math.max(across, down);
-    const side = Math.min(Math.max((longer * metresPerDegree) / grid.cell, MIN_SIDE), maxSide);
+    const side = Math.min(Math.max((longer * widestDegree(this.bounds)) / grid.cell, MIN_SIDE), maxSide);
     const [width, height] = [across, down].map((span) => Math.max(1, Math.round((side * span) / longer)));
     [this.width, this.height, this.cells] = [width, height, new Int32Array(width * height)];
 
@@ -79,13 +69,6 @@ export class Warp {
     }
   }
 
-  /** A band's value at each pixel; NaN outside the grid. */
-  values(band: Float32Array, out = new Float32Array(this.cells.length)): Float32Array<ArrayBuffer> {
-    const { cells } = this;
-    for (let i = 0; i < cells.length; i++) out[i] = cells[i] < 0 ? NaN : band[cells[i]];
-    return out;
-  }
-
   /** Warps one RGBA colour per cell, as `ColourScale.paint` gives. `out` may be an ImageData's `data`. */
   pixels(rgba: Uint8ClampedArray, out = new Uint8ClampedArray(this.cells.length * 4)): Uint8ClampedArray<ArrayBuffer> {
     const { cells } = this;
@@ -94,23 +77,4 @@ export class Warp {
     for (let i = 0; i < cells.length; i++) to[i] = cells[i] < 0 ? 0 : from[cells[i]];
     return out;
   }
-}
-
-/** The degrees that hold as much of a grid as a web map can show. */
-function visibleBounds(grid: Grid, projection: Projection): Box {
-  const STEPS = 64;
-  const inverse = continuousInverse(grid, projection);
-  const [west, south, east, north] = extentOf(grid);
-  const outline: Point[] = [];
-  for (let step = 0; step <= STEPS; step++) {
-    const [x, y] = [west + ((east - west) * step) / STEPS, south + ((north - south) * step) / STEPS];
-    outline.push(inverse(x, south), inverse(x, north), inverse(west, y), inverse(east, y));
-  }
-  for (const pole of [-90, 90]) {
-    if (cellAt(grid, ...projection.forward(0, pole)) >= 0) outline.push([outline[0][0], pole]);
-  }
-  const lons = outline.map(([lon]) => lon);
-  const lats = outline.map(([, lat]) => Math.max(-MAX_LATITUDE, Math.min(lat, MAX_LATITUDE)));
-  const turn = Math.min(...lons) < -180 ? 360 : 0;
-  return [Math.min(...lons) + turn, Math.min(...lats), Math.max(...lons) + turn, Math.max(...lats)];
 }

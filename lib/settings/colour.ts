@@ -4,10 +4,11 @@ import { choice, flag, number, parseNumbers, readAs, text } from "./types.js";
 
 const MAX_BREAKS = 20;
 
-export const PERCEPTUAL_SCALES = ["viridis", "inferno", "magma", "plasma", "cividis", "turbo", "blues"] as const;
-export const DIVERGING_SCALES = ["temperature", "blue-red", "brown-teal"] as const;
-export const BANDED_SCALES = ["us-aqi", "us-pm25", "us-pm10", "eu-pm25", "eu-pm10", "eu-no2", "eu-o3"] as const;
-export const SCALE_NAMES = [...PERCEPTUAL_SCALES, ...DIVERGING_SCALES, ...BANDED_SCALES] as const;
+export const SCALE_NAMES = [
+  ...(["viridis", "inferno", "magma", "plasma", "cividis", "turbo", "blues"] as const),
+  ...(["temperature", "blue-red", "brown-teal"] as const),
+  ...(["us-aqi", "us-pm25", "us-pm10", "eu-pm25", "eu-pm10", "eu-no2", "eu-o3"] as const),
+] as const;
 export type ScaleName = (typeof SCALE_NAMES)[number];
 
 /** How values become colours, and what the legend says. */

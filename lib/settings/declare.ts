@@ -1,5 +1,14 @@
-import type { z } from "zod";
-import { SettingError } from "../model/errors.js";
+import { InputError, SettingError } from "../model/errors.js";
+
+/** The values that a setting can have. */
+export interface SettingType<T> {
+  /** Throws an InputError that says what is wrong. */
+  read(text: string): T;
+  /** A drop-down list in a form. */
+  choices?: readonly string[];
+  /** The text may hold a password, so no message repeats it. */
+  secret?: true;
+}
 
 /**
  * The one declaration of a setting. Runtime checks, edit forms, command-line flags and the reference tables are all
@@ -10,7 +19,7 @@ export interface Setting<T = unknown> {
   /** One or two sentences. Markdown code spans are allowed. */
   help: string;
   /** Reads the setting's text. Numbers, booleans and lists are first written as text, and objects as JSON. */
-  type: z.ZodType<T>;
+  type: SettingType<T>;
   /** The default, as a user would write it. */
   default?: string;
   /** Where there is no fixed default, what an empty setting means. */
@@ -27,7 +36,8 @@ export type SettingsTable = Record<string, Setting>;
 /** A table's settings, read and checked. */
 export type SettingsOf<Table extends SettingsTable> = {
   [Name in keyof Table]:
-    z.output<Table[Name]["type"]> | (Table[Name] extends { default: string } | { required: true } ? never : undefined);
+    | ReturnType<Table[Name]["type"]["read"]>
+    | (Table[Name] extends { default: string } | { required: true } ? never : undefined);
 };
 
 /** A table's settings as a user writes them. */
@@ -47,10 +57,13 @@ export function parseSetting<T>(name: string, setting: Setting<T>, given: unknow
     if (setting.required) throw new SettingError(name, "is required");
     return undefined;
   }
-  const result = setting.type.safeParse(text);
-  if (result.success) return result.data;
-  const shown = text.length > 40 || setting.multiline ? "" : `, not "${text}"`;
-  throw new SettingError(name, result.error.issues[0].message + shown);
+  try {
+    return setting.type.read(text);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const shown = text.length > 40 || setting.multiline || setting.type.secret ? "" : `, not "${text}"`;
+    throw new SettingError(name, error.message + shown);
+  }
 }
 
 /** Reads a table's settings from a node's configuration, flags or options. Other keys are ignored. */

@@ -1,6 +1,7 @@
+import { parseLength } from "../model/units.js";
 import { colourSettings } from "./colour.js";
 import type { SettingsOf, SettingsTable } from "./declare.js";
-import { choice, count, flag, length, number, readAs, text } from "./types.js";
+import { count, flag, number, readAs, text, within } from "./types.js";
 
 const MAX_FLOOR_PLAN = 4_000_000;
 const PICTURE = /^data:image\/(png|jpeg|webp|gif|svg\+xml)[;,]/;
@@ -57,9 +58,8 @@ export const mapSettings = {
   fade: {
     label: "Fade beyond",
     help: "The field grows faint farther than this length from any reading. `auto` follows the number of sensors; `off` never fades.",
-    type: readAs<"auto" | "off" | number>(
-      "auto, off or a length such as 500m",
-      (given) => choice(["auto", "off"]).or(length).safeParse(given).data,
+    type: readAs<"auto" | "off" | number>("auto, off or a length such as 500m", (given) =>
+      given === "auto" || given === "off" ? given : within(parseLength(given), 0.001, Infinity),
     ),
     default: "auto",
     advanced: true,

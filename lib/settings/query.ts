@@ -3,8 +3,8 @@ import { type Expression, TextError } from "../expression/tree.js";
 import { SettingError } from "../model/errors.js";
 import { DAY, parseDuration, parseLength, SECOND } from "../model/units.js";
 import type { SettingsOf, SettingsTable } from "./declare.js";
-import { readWith, shape } from "./shape.js";
-import { choice, count, duration, flag, length, number, readAs, text, within } from "./types.js";
+import { shape } from "./shape.js";
+import { choice, count, duration, flag, length, number, parseCount, readAs, text, within } from "./types.js";
 import { variogram } from "./variogram.js";
 
 const MAX_WINDOW = 36_600 * DAY;
@@ -12,7 +12,7 @@ const MAX_K = 1000;
 /** The work for one set of neighbours grows with the cube of their number. */
 export const MAX_KRIGING_K = 256;
 
-export const BAND_NAMES = ["value", "sd", "distance", "age"] as const;
+const BAND_NAMES = ["value", "sd", "distance", "age"] as const;
 export type BandName = (typeof BAND_NAMES)[number];
 
 /** Which readings a frame is made from, and when. */
@@ -62,7 +62,7 @@ export const windowSettings = {
     label: "Mask",
     help: "GeoJSON polygons, or the path of their file. Only the cells whose centres are inside are computed.",
     // Read as a condition on places, since a query may combine regions.
-    type: shape.transform((source): Expression => inside("mask", { line: 1, column: 1 }, source)),
+    type: { read: (text): Expression => inside("mask", { line: 1, column: 1 }, shape.read(text)) },
     unset: "every cell",
     advanced: true,
     multiline: true,
@@ -70,12 +70,14 @@ export const windowSettings = {
   where: {
     label: "Condition",
     help: "Which readings count, as in `value < 500 AND id != 'b7'`. `INSIDE(@mask)` leaves out those beyond the mask.",
-    type: readWith((text) => {
-      const condition = parseCondition(text);
-      const stranger = testsIn(condition).find((test) => test.about === "place" && test.region !== "mask");
-      if (stranger) throw new TextError(stranger, "expected @mask, the only region here");
-      return condition;
-    }),
+    type: {
+      read(text): Expression {
+        const condition = parseCondition(text);
+        const stranger = testsIn(condition).find((test) => test.about === "place" && test.region !== "mask");
+        if (stranger) throw new TextError(stranger, "expected @mask, the only region here");
+        return condition;
+      },
+    },
     unset: "all of them",
     advanced: true,
   },
@@ -93,7 +95,7 @@ export const interpolationSettings = {
     label: "Neighbours (k)",
     help: "How many of the nearest readings make an estimate. `all` takes every reading within `radius`; for kriging, the nearest 256.",
     type: readAs(`all or a whole number from 1 to ${MAX_K}`, (text) =>
-      text === "all" ? Infinity : count(1, MAX_K).safeParse(text).data,
+      text === "all" ? Infinity : parseCount(text, 1, MAX_K),
     ),
     default: "12",
     advanced: true,

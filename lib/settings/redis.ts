@@ -1,19 +1,22 @@
-import type { z } from "zod";
-import type { SettingsTable } from "./declare.js";
+import type { SettingsTable, SettingType } from "./declare.js";
 import { readAs } from "./types.js";
 
 /** The address of a server, which may hold a password. `rest` is what may follow the port. */
-export function serverUrl(schemes: RegExp, example: string, rest = /^/): z.ZodType<URL> {
-  return readAs(`a URL such as ${example}, with any special characters of its password percent-encoded`, (text) => {
-    try {
-      const url = new URL(text);
-      decodeURIComponent(`${url.username}:${url.password}`);
-      const fits = schemes.test(url.protocol) && url.hostname && rest.test(url.pathname + url.search + url.hash);
-      return fits ? url : undefined;
-    } catch {
-      return undefined;
-    }
-  });
+export function serverUrl(schemes: RegExp, example: string, rest = /^/): SettingType<URL> {
+  const type = readAs(
+    `a URL such as ${example}, with any special characters of its password percent-encoded`,
+    (text) => {
+      try {
+        const url = new URL(text);
+        decodeURIComponent(`${url.username}:${url.password}`);
+        const fits = schemes.test(url.protocol) && url.hostname && rest.test(url.pathname + url.search + url.hash);
+        return fits ? url : undefined;
+      } catch {
+        return undefined;
+      }
+    },
+  );
+  return { ...type, secret: true };
 }
 
 export const redisSettings = {
@@ -32,6 +35,4 @@ export const redisSettings = {
 export const redisFlag = {
   ...redisSettings.redis,
   help: "`redis://user:password@host:6379/0`, or `rediss://` for TLS. The password may be in `REDIS_PASSWORD` instead.",
-  // It keeps a mistyped URL, with its password, out of the error message.
-  multiline: true,
 } as const;

@@ -1,6 +1,5 @@
 import { parseJson, readShape, type ShapeSource } from "../geo/shape.js";
 import type { SettingsTable } from "./declare.js";
-import { readWith } from "./shape.js";
 import { text } from "./types.js";
 
 /** Without a name, each of its features is a region. */
@@ -32,7 +31,7 @@ export const streamQuerySettings = {
   regions: {
     label: "Regions",
     help: "What `@Name` stands for: GeoJSON whose features have a `name`, or lines of `Name=path/to/file.geojson`.",
-    type: readWith(readRegions),
+    type: { read: readRegions },
     unset: "none",
     multiline: true,
   },

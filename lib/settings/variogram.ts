@@ -1,10 +1,10 @@
-import type { z } from "zod";
 import { parseLength } from "../model/units.js";
 import { type Variogram, VARIOGRAM_MODELS, type VariogramModel } from "../model/variogram.js";
+import type { SettingType } from "./declare.js";
 import { parseNumbers, readAs } from "./types.js";
 
 /** A whole variogram, or the name of the model to fit. */
-export const variogram: z.ZodType<Variogram | VariogramModel> = readAs(
+export const variogram: SettingType<Variogram | VariogramModel> = readAs(
   `a model (${VARIOGRAM_MODELS.join(", ")}), alone or as model,sill,range,nugget with a range above 0`,
   (text) => {
     const [name, ...terms] = text.split(",");

@@ -2,6 +2,7 @@ import { colourSettings } from "./colour.js";
 import type { SettingsOf, SettingsTable } from "./declare.js";
 import { choice, count, flag, number, readAs, text } from "./types.js";
 
+/** The files in lib/formats/encoders. */
 export const FORMAT_NAMES = [
   "png",
   "webp",
@@ -13,7 +14,6 @@ export const FORMAT_NAMES = [
   "isobands",
   "worldmap",
 ] as const;
-export type FormatName = (typeof FORMAT_NAMES)[number];
 
 /** How a frame or a movie becomes files. */
 export const writerSettings = {

@@ -1,53 +1,27 @@
-import { readFileSync, statSync } from "node:fs";
-import type { GeoJSON, Position } from "geojson";
-import { messageOf, SettingError } from "../model/errors.js";
+import { featuresIn, geometriesIn, type Json, listIn, parseJson, pointOf } from "../geo/shape.js";
+import { readTextFile } from "../geo/shape-file.js";
+import { InputError, SettingError } from "../model/errors.js";
 import type { Box } from "../model/grid.js";
 import type { Line } from "./network.js";
 
-const MAX_MEGABYTES = 50;
-
-function textOf(path: string): string {
-  try {
-    const file = statSync(path);
-    if (!file.isFile()) throw new Error("it is not a file");
-    if (file.size > MAX_MEGABYTES * 1e6) throw new Error(`it is over ${MAX_MEGABYTES} MB`);
-    return new TextDecoder().decode(readFileSync(path));
-  } catch (error) {
-    throw new SettingError("roads", `must be sparse, dense or a GeoJSON file; cannot read "${path}": ${messageOf(error)}`);
-  }
-}
-
-function linesOf(object: GeoJSON | null): Position[][] {
-  switch (object?.type) {
-    case "FeatureCollection":
-      return object.features.flatMap(linesOf);
-    case "Feature":
-      return linesOf(object.geometry);
-    case "GeometryCollection":
-      return object.geometries.flatMap(linesOf);
-    case "LineString":
-      return [object.coordinates];
-    case "MultiLineString":
-      return object.coordinates;
-    default:
-      return [];
-  }
+function linesOf(geometry: Json): Line[] {
+  const lineOf = (positions: unknown): Line => listIn(positions, "a line").map(pointOf);
+  if (geometry?.type === "LineString") return [lineOf(geometry.coordinates)];
+  return geometry?.type === "MultiLineString" ? listIn(geometry.coordinates, "a line").map(lineOf) : [];
 }
 
 /** The lines in GeoJSON text, or in the file at a path. Other geometries are left out. Throws a SettingError. */
 export function readRoads(textOrPath: string, geographic: boolean): Line[] {
-  const text = textOrPath.startsWith("{") ? textOrPath : textOf(textOrPath);
   let lines: Line[];
   try {
-    lines = linesOf(JSON.parse(text) as GeoJSON).map((line) => line.map(([x, y]) => [x, y]));
-  } catch {
-    throw new SettingError("roads", "is not valid GeoJSON");
+    const root = parseJson(textOrPath.startsWith("{") ? textOrPath : readTextFile(textOrPath)) as Json;
+    lines = featuresIn(root).flatMap((feature) => geometriesIn(feature?.geometry as Json).flatMap(linesOf));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new SettingError("roads", `must be sparse, dense or GeoJSON; ${error.message}`);
   }
   const points = lines.flat();
   if (points.length === 0) throw new SettingError("roads", "has no LineString or MultiLineString");
-  if (!points.every((point) => point.every(Number.isFinite))) {
-    throw new SettingError("roads", "has a position that is not two numbers");
-  }
   if (geographic && !points.every(([lon, lat]) => Math.abs(lon) <= 360 && Math.abs(lat) <= 90)) {
     throw new SettingError("roads", "has a position that is not lon,lat in degrees; for metres, set an extent");
   }

@@ -1,8 +1,7 @@
 import type { Point } from "../geo/projection.js";
 import type { Box } from "../model/grid.js";
+import { METRES_PER_DEGREE } from "../model/units.js";
 import { coastAt, DAIICHI } from "./fukushima.js";
-
-const METRES_PER_DEGREE = 111_195;
 
 /**
  * The rectangle on which a simulation plays, in metres from its south-west corner. Degrees are scaled as at its middle

@@ -1,5 +1,5 @@
 import { parsePositions } from "../../lib/ingest/reader.js";
-import { readerSettings } from "../../lib/settings/reader.js";
+import { readerSettings } from "../../lib/ingest/settings.js";
 import { text } from "../../lib/settings/types.js";
 import type { NodeDefinition } from "../shared/definition.js";
 

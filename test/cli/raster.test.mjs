@@ -41,6 +41,17 @@ describe("spatial-field raster", () => {
     assert.deepEqual(parseAsc(stdout).cells, [3, 3]);
   });
 
+  it("takes an --at that names no zone in --time-zone", async () => {
+    const { stdout } = await raster("--window", "10min", "--at", "2024-05-01T12:21", "--time-zone", "Europe/Berlin");
+    assert.deepEqual(parseAsc(stdout).cells, [3, 3]);
+  });
+
+  it("names the CRS that it chose for an ASCII grid", async () => {
+    const input = "lon,lat,value\n13.4,52.5,1";
+    const { stderr } = await runCli(["raster", "-", "--format", "asc", "--size", "2"], { input });
+    assert.match(stderr, /does not hold its CRS, which is EPSG:32633/);
+  });
+
   for (const [flags, message] of [
     [["--window", "1h", "--at", "2020-01-01"], /no window holds a reading; the file runs from 2024-05-01T10:00:00Z/],
     [["--window", "1h"], /--out: there is more than one file/],

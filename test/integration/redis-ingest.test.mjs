@@ -4,7 +4,7 @@ import { Connection } from "../../dist/lib/distribute/connection.js";
 import { Ingester } from "../../dist/lib/distribute/ingester.js";
 import { announce } from "../../dist/lib/distribute/retention.js";
 import { parseSettings } from "../../dist/lib/settings/declare.js";
-import { readerSettings } from "../../dist/lib/settings/reader.js";
+import { readerSettings } from "../../dist/lib/ingest/settings.js";
 import { runCli } from "../support/cli.mjs";
 import { testEngine } from "../support/engine.mjs";
 import { startMosquitto } from "../support/mosquitto.mjs";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { Contours } from "../../dist/lib/raster/contours.js";
-import { signedArea } from "../../dist/lib/raster/rings.js";
+import { signedArea } from "../../dist/lib/geo/area.js";
 import { cellsOf } from "../../dist/lib/model/frame.js";
 import { bandOn } from "../support/frames.mjs";
 

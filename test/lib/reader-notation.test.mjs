@@ -123,6 +123,12 @@ describe("times", () => {
     );
   });
 
+  it("refuse a pattern that mixes up minutes and months", () => {
+    for (const timeFormat of ["yyyy-mm-dd", "dd/mm/yyyy HH:mm", "dd/MM/yyyy HH:MM"]) {
+      assert.throws(() => readerWith({ timeFormat }), /timeFormat: .*MM is the month, mm the minute/);
+    }
+  });
+
   it("are never guessed in the hours that daylight saving skips and repeats", () => {
     const timeZone = "Europe/Berlin";
     const times = [

@@ -93,7 +93,7 @@ describe("presets", () => {
     const feature = (type) => ({
       type: "Feature",
       properties: { station: "a", value: 1 },
-      geometry: { type, coordinates: [5, 6] },
+      geometry: { type, coordinates: [5e5, 6e6] },
     });
     const crs = { type: "name", properties: { name: "urn:ogc:def:crs:EPSG::32632" } };
     const { readings, codes } = read({
@@ -101,7 +101,21 @@ describe("presets", () => {
       crs,
       features: [feature("Point"), feature("Polygon")],
     });
-    assert.deepEqual([readings, codes], [[{ id: "a", time: ARRIVAL, x: 5, y: 6, value: 1 }], ["bad-position"]]);
+    assert.deepEqual([readings, codes], [[{ id: "a", time: ARRIVAL, x: 5e5, y: 6e6, value: 1 }], ["bad-position"]]);
+  });
+
+  it("read GeoJSON that names a country's own degrees as lon and lat", () => {
+    const features = [
+      { type: "Feature", properties: { value: 1 }, geometry: { type: "Point", coordinates: [140, 37] } },
+    ];
+    const crs = { type: "name", properties: { name: "urn:ogc:def:crs:EPSG::6668" } };
+    const { readings } = read({ type: "FeatureCollection", crs, features });
+    assert.deepEqual(readings, [{ time: ARRIVAL, lon: 140, lat: 37, value: 1 }]);
+  });
+
+  it("refuse a SenML pack with a field that must be understood", () => {
+    const { readings, codes } = read([{ bn: "d:", n: "temp", v: 1, scale_: 10 }], { positions: "id,x,y\nd:,1,2" });
+    assert.deepEqual([readings, codes], [[], ["bad-payload"]]);
   });
 
   it("check a bGeigie's flags, hemispheres and checksum", () => {

@@ -41,7 +41,6 @@ describe("the warp onto web Mercator", () => {
     const grid = gridFor({ bounds: [0, 30, 30, 60], size: 4 });
     const warp = new Warp(grid, projectionOf(grid.crs));
     const count = grid.columns * grid.rows;
-    assert.deepEqual(new Set(warp.values(new Float32Array(count).fill(7))), new Set([7, NaN]));
     assert.deepEqual(new Set(warp.pixels(new Uint8ClampedArray(count * 4).fill(9))), new Set([9, 0]));
   });
 });

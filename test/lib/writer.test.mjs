@@ -36,13 +36,25 @@ describe("the raster writer", () => {
     });
   }
 
+  it("names what is wrong with a frame or a movie that a flow has changed", async () => {
+    for (const [raster, message] of [
+      [{ ...wave(), time: "noon" }, /frame's time, start and end must be milliseconds/],
+      [{ ...wave(), end: NOON * 1e6 }, /frame's time/],
+      [{ ...movie(), start: undefined }, /movie's time/],
+      [movieOf([wave(), frameOn(planGrid(1, 1), [0])]), /not all on one grid/],
+      [{ ...wave(), grid: { ...grid, cell: undefined } }, /not a frame/],
+    ]) {
+      await assert.rejects(write(raster, { format: "geotiff" }), message);
+    }
+  });
+
   it("loads neither sharp, d3 nor proj4 for a GeoTIFF", () => {
     const script = `import { createRequire } from "node:module";
       import { frameOn, planGrid, write } from "${import.meta.resolve("../support/frames.mjs")}";
       await write(frameOn({ ...planGrid(1, 1), crs: "EPSG:32654" }, [1]), { format: "geotiff" });
       console.log(Object.keys(createRequire(process.cwd()).cache).join());`;
     const loaded = execFileSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8" });
-    assert.match(loaded, /geotiff.write\.js/);
+    assert.match(loaded, /encoders.geotiff\.js/);
     assert.doesNotMatch(loaded, /sharp|d3-|proj4|colours\.js/);
   });
 

@@ -21,7 +21,7 @@ describe("the nodes' definitions", () => {
     assert.deepEqual(definitions.map(({ type }) => type).sort(), folders.sort());
   });
 
-  it("are registered without loading the engine or any library but zod", () => {
+  it("are registered without loading the engine or any library", () => {
     const script = `const events = new (require("node:events"))();
       require("./dist/nodes/register.js")({ events, nodes: { registerType: (type) => console.log(type) } });
       console.log(Object.keys(require.cache).join("\\n"))`;
@@ -31,7 +31,7 @@ describe("the nodes' definitions", () => {
       definitions.map(({ type }) => type),
     );
     assert.deepEqual(
-      lines.filter((path) => /node_modules.(?!zod)|lib.engine|nodes.*node\.js$/.test(path)),
+      lines.filter((path) => /node_modules|lib.engine|nodes.*node\.js$/.test(path)),
       [],
     );
   });

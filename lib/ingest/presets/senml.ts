@@ -1,5 +1,6 @@
 import { type Fields, isObject } from "../paths.js";
 import type { Preset } from "../preset.js";
+import { quote, Refusal } from "../rejects.js";
 
 /** RFC 8428 counts a time below this from now, not from the epoch. */
 const RELATIVE_BELOW = 2 ** 28;
@@ -25,6 +26,12 @@ function resolve(pack: unknown[]): unknown[] {
     if (!isObject(item)) {
       records.push(item);
       continue;
+    }
+    const mustUnderstand = Object.keys(item).find((label) => label.endsWith("_"));
+    if (mustUnderstand) {
+      return [
+        new Refusal("bad-payload", `the SenML pack may not be used without knowing its ${quote(mustUnderstand)}`),
+      ];
     }
     ({ bn = bn, bt = bt, bu = bu, bv = bv } = item);
     if (item.v === undefined) continue;

@@ -1,6 +1,7 @@
 import { polygon } from "leaflet";
+import { boundsOf } from "../../../lib/geo/bounds.js";
 import { projectionOf } from "../../../lib/geo/crs.js";
-import { boundsOf, gridFor } from "../../../lib/geo/region.js";
+import { gridFor } from "../../../lib/geo/region.js";
 import { SettingError } from "../../../lib/model/errors.js";
 import { type Grid, PLAN } from "../../../lib/model/grid.js";
 import { formatBytes, formatLength } from "../../../lib/model/units.js";

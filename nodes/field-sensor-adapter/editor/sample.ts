@@ -4,7 +4,7 @@ import { SettingError } from "../../../lib/model/errors.js";
 import { type Reading, readingAt } from "../../../lib/model/reading.js";
 import { formatTime } from "../../../lib/model/units.js";
 import { parseSettings } from "../../../lib/settings/declare.js";
-import { readerSettings } from "../../../lib/settings/reader.js";
+import { readerSettings } from "../../../lib/ingest/settings.js";
 import { note } from "../../shared/editor/controls.js";
 import type { Form } from "../../shared/editor/form.js";
 import { attempt } from "../../shared/editor/settings.js";

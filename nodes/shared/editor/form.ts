@@ -1,5 +1,5 @@
 import { parseSetting, type Setting } from "../../../lib/settings/declare.js";
-import { flag, text } from "../../../lib/settings/types.js";
+import { flag, parseFlag, text } from "../../../lib/settings/types.js";
 import { isVariable, type NodeDefinition } from "../definition.js";
 import { problemsOf } from "./problems.js";
 import type { EditorNode } from "./red.js";
@@ -96,7 +96,7 @@ export class Form {
     const value = written ?? setting.default ?? "";
     // A variable or a mistake must be seen, not silently replaced.
     if (control.is(":checkbox")) {
-      const checked = value === "" ? false : flag.safeParse(value).data;
+      const checked = value === "" ? false : parseFlag(value);
       if (checked === undefined) control.attr("type", "text").val(value);
       else control.prop("checked", checked);
     } else if (control.is("select")) {

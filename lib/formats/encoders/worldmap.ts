@@ -1,14 +1,15 @@
-import { projectionOf } from "../geo/crs.js";
-import { InputError } from "../model/errors.js";
-import { framesOf } from "../model/frame.js";
-import { type Grid, sameGrid } from "../model/grid.js";
-import { formatTime, SECOND } from "../model/units.js";
-import { Warp } from "../raster/warp.js";
-import { bandOf, type Encoder } from "./format.js";
-import { FONT, type Legend, legendOf, svgBar, svgHeading, svgText } from "./legend.js";
-import { escapeMarkup } from "./markup.js";
-import { pacer } from "./pacer.js";
-import { Pages } from "./picture.js";
+import { projectionOf } from "../../geo/crs.js";
+import { InputError } from "../../model/errors.js";
+import { framesOf, type Raster } from "../../model/frame.js";
+import { type Grid, sameGrid } from "../../model/grid.js";
+import { formatTime, SECOND } from "../../model/units.js";
+import { Warp } from "../../raster/warp.js";
+import type { WriterSettings } from "../../settings/writer.js";
+import { bandOf, type Format } from "../format.js";
+import { FONT, type Legend, legendOf, svgBar, svgHeading, svgText } from "../legend.js";
+import { escapeMarkup } from "../markup.js";
+import { pacer } from "../pacer.js";
+import { Pages } from "../picture.js";
 
 const LEGEND_WIDTH = 240;
 
@@ -18,7 +19,9 @@ let last: { grid: Grid; pixels?: number; warp: Warp } | undefined;
  * The payloads, as a JSON list, that put a raster on node-red-contrib-web-worldmap. It would stack each overlay on
  * the last, so the first payload takes that one off.
  */
-export const worldmap: Encoder = async (raster, settings) => {
+export const format: Format = { extension: "worldmap.json", mediaType: "application/json", movies: true, encode };
+
+async function encode(raster: Raster, settings: WriterSettings): Promise<Buffer> {
   const frames = framesOf(raster);
   const warp = warpFor(frames[0].grid, settings.pixels);
   const legend = legendOf(frames, settings);
@@ -47,7 +50,7 @@ export const worldmap: Encoder = async (raster, settings) => {
   const times = [...new Set([frames[0].time, frames[frames.length - 1].time])];
   const command = { map, ...(settings.legend && { legend: legendHtml(legend, times) }) };
   return Buffer.from(JSON.stringify([{ command: { hidelayer: overlay } }, { command }]));
-};
+}
 
 function warpFor(grid: Grid, pixels?: number): Warp {
   if (last && sameGrid(last.grid, grid) && last.pixels === pixels) return last.warp;

@@ -1,12 +1,15 @@
-import { framesOf } from "../model/frame.js";
-import { extentOf } from "../model/grid.js";
-import { bandOf, type Encoder } from "./format.js";
-import { pacer } from "./pacer.js";
+import { framesOf, type Raster } from "../../model/frame.js";
+import { extentOf } from "../../model/grid.js";
+import type { WriterSettings } from "../../settings/writer.js";
+import { bandOf, type Format } from "../format.js";
+import { pacer } from "../pacer.js";
 
 const POWERS = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
 /** An ESRI ASCII grid. */
-export const asc: Encoder = async (raster, { band }) => {
+export const format: Format = { extension: "asc", mediaType: "text/plain", encode };
+
+async function encode(raster: Raster, { band }: WriterSettings): Promise<Buffer> {
   const [frame] = framesOf(raster);
   const cells = bandOf(frame, band);
   const { columns, rows, cell } = frame.grid;
@@ -29,7 +32,7 @@ export const asc: Encoder = async (raster, { band }) => {
     await pause();
   }
   return Buffer.concat(lines);
-};
+}
 
 /** Decimal text, no longer than it must be, that reads back as the same Float32. Nine digits always do. */
 function shortText(value: number): string {

@@ -1,15 +1,17 @@
 import { framesOf, type Raster } from "../../model/frame.js";
-import { bandOf } from "../format.js";
+import { bandOf, type Format } from "../format.js";
+import { geoKeyTags } from "../geotiff/geo-keys.js";
+import { contentsOf, packMetadata } from "../geotiff/metadata.js";
+import { packTiff } from "../geotiff/tiff.js";
+import { packTile, squaresOf, tileSide } from "../geotiff/tiles.js";
 import { pacer } from "../pacer.js";
-import { geoKeyTags } from "./geo-keys.js";
-import { contentsOf, packMetadata } from "./metadata.js";
-import { packTiff } from "./tiff.js";
-import { packTile, squaresOf, tileSide } from "./tiles.js";
 
 const [DEFLATE, FLOATING_POINT, BLACK_IS_ZERO, CONTIGUOUS, SEPARATE] = [8, 3, 1, 1, 2];
 
 /** A tiled, deflated Float32 GeoTIFF. A movie becomes a time-series georaster: a band per frame, with its time. */
-export async function writeGeoTiff(raster: Raster): Promise<Buffer> {
+export const format: Format = { extension: "tif", mediaType: "image/tiff", movies: true, encode };
+
+async function encode(raster: Raster): Promise<Buffer> {
   const frames = framesOf(raster);
   const { grid } = frames[0];
   const contents = contentsOf(raster);

@@ -1,23 +1,12 @@
 import { DAY, parseDuration } from "../model/units.js";
-import type { Setting, SettingsOf, SettingsTable } from "./declare.js";
-import { choice, list, number, parseNumbers, readAs, text, within } from "./types.js";
+import type { Setting, SettingsOf, SettingsTable } from "../settings/declare.js";
+import { choice, list, number, parseNumbers, readAs, text, within } from "../settings/types.js";
+import * as presets from "./presets/index.js";
 
-export const PRESET_NAMES = [
-  "bgeigie",
-  "chirpstack",
-  "geojson",
-  "openaq",
-  "owntracks",
-  "purpleair",
-  "rtl_433",
-  "senml",
-  "sensor-community",
-  "sensorthings",
-  "tasmota",
-  "things-stack",
-  "zigbee2mqtt",
-] as const;
-export type PresetName = (typeof PRESET_NAMES)[number];
+export type PresetName = keyof typeof presets;
+
+/** In the order in which they are tried. */
+export const PRESET_NAMES = (Object.keys(presets) as PresetName[]).sort();
 
 function field(label: string, help: string, unset: string): Setting<string> {
   return { label, help, type: text, unset, advanced: true };
@@ -35,6 +24,13 @@ function acceptedBy(construct: (text: string) => unknown): (text: string) => str
   };
 }
 
+/** Luxon would read `yyyy-mm-dd` as a day in January, and take the month of `dd/MM/yyyy HH:MM` from the minutes. */
+function isDatePattern(pattern: string): boolean {
+  const tokens = pattern.replace(/'.*?'/g, "");
+  const months = tokens.match(/M+|L+/g)?.length ?? 0;
+  return tokens.includes("y") && (months === 1 || (months === 0 && !tokens.includes("d")));
+}
+
 const namedZone = acceptedBy((timeZone) => new Intl.DateTimeFormat("en", { timeZone }));
 
 /** How payloads and files become readings. */
@@ -42,7 +38,7 @@ export const readerSettings = {
   preset: {
     label: "Preset",
     help: "The system that sends the data. `auto` recognises each by its fields and topic; `plain` recognises none.",
-    type: choice(["auto", "plain", ...PRESET_NAMES]),
+    type: choice(["auto", "plain", ...PRESET_NAMES] as const),
     default: "auto",
   },
   value: {
@@ -96,8 +92,8 @@ export const readerSettings = {
       "`dmy` or `mdy`; the epoch unit `s`, `ms`, `us` or `ns`; `excel` for day numbers; `arrival` to ignore the " +
       "sensors' clocks; or a Luxon pattern such as `dd/MM/yy HH:mm`.",
     type: readAs(
-      "dmy, mdy, s, ms, us, ns, excel, arrival or a pattern with a year, such as dd/MM/yyyy HH:mm",
-      (text) => (/^(dmy|mdy|s|ms|us|ns|excel|arrival)$|y/.test(text) ? text : undefined),
+      "dmy, mdy, s, ms, us, ns, excel, arrival or a pattern with a year, such as dd/MM/yyyy HH:mm (MM is the month, mm the minute)",
+      (text) => (/^(dmy|mdy|s|ms|us|ns|excel|arrival)$/.test(text) || isDatePattern(text) ? text : undefined),
     ),
     unset: "ISO, epoch numbers and dates that can be read only one way",
     advanced: true,
