@@ -46,7 +46,7 @@ export default defineConfig(
   { ignores: ["dist", "resources"] },
   js.configs.recommended,
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
-  { files: ["test/integration/**", "test/support/**"], languageOptions: { globals: globals.browser } },
+  { files: ["test/{install,integration,support}/**"], languageOptions: { globals: globals.browser } },
   { files: ["test/**"], languageOptions: { globals: globals.mocha } },
   {
     files: ["**/*.ts"],

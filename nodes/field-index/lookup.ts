@@ -2,7 +2,7 @@ import type { Node } from "node-red";
 import type { RedisLink } from "../../lib/distribute/link.js";
 import type { DurableIndex } from "../../lib/engine/durable-index.js";
 import type { Engine } from "../../lib/engine/engine.js";
-import { InputError, messageOf } from "../../lib/model/errors.js";
+import { messageOf, SettingError } from "../../lib/model/errors.js";
 import { failureOf, type NodeContext } from "../shared/runtime.js";
 import { showLink } from "./redis.js";
 
@@ -25,8 +25,9 @@ export function indexOf(context: Context): RunningIndex {
   const found = node && running.get(node);
   if (found?.link) showLink(context, found.link);
   if (found) return found;
+  if (!config.index) throw new SettingError("index", "choose one");
   const failure = node && failureOf(node);
-  throw new InputError(failure ? `index: ${messageOf(failure)}` : "index: choose one");
+  throw new SettingError("index", failure ? messageOf(failure) : `"${String(config.index)}" is missing or disabled`);
 }
 
 export function engineOf(context: Context): Engine {

@@ -74,9 +74,7 @@ export const start: Start<typeof definition> = (context) => {
         return inflow.add(payload, String(topic ?? ""), (raster) => fromRaster(message.points, raster).then(reply));
       }
       if (!engine) throw new InputError("msg.payload is not a frame, a movie or a GeoTIFF, and no index is set");
-      // The timestamp or the word of an inject node asks for the node's own points.
-      const holdsPoints = typeof payload === "string" ? /[\n{[]/.test(payload) : typeof payload === "object" && payload;
-      const given = message.points ?? (holdsPoints ? payload : undefined);
+      const given = message.points ?? (holdsPoints(payload) ? payload : undefined);
       reply(await engine.withWindow(settings, undefined, (window) => fromReadings(given, window)));
     },
     close() {
@@ -85,3 +83,10 @@ export const start: Start<typeof definition> = (context) => {
     },
   };
 };
+
+/** An inject node's timestamp or word, and the empty query of an HTTP request, ask for the node's own points. */
+function holdsPoints(payload: unknown): boolean {
+  if (typeof payload === "string") return /[\n{[]/.test(payload);
+  if (Array.isArray(payload) || Buffer.isBuffer(payload)) return true;
+  return typeof payload === "object" && payload !== null && Object.keys(payload).length > 0;
+}

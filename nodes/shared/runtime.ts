@@ -2,6 +2,7 @@ import type { Node, NodeAPI, NodeDef, NodeMessage } from "node-red";
 import { InputError, messageOf, SettingError } from "../../lib/model/errors.js";
 import type { SettingsOf, SettingsTable } from "../../lib/settings/declare.js";
 import { credentialsOf, isVariable, type NodeDefinition, readSettings } from "./definition.js";
+import { deploys, isInFlows } from "./deploys.js";
 import { StatusLine } from "./status.js";
 
 export type Message = NodeMessage & Record<string, unknown>;
@@ -83,6 +84,8 @@ export function registerNode(RED: NodeAPI, definition: NodeDefinition, start: St
     this.on("close", (removed: boolean, done: () => void) => {
       line.stop();
       if (removed) kept.delete(this.id);
+      // The nodes of a subflow are not told that their instance has been removed.
+      if (kept.has(this.id)) deploys.once("started", () => isInFlows(RED, this.id) || kept.delete(this.id));
       void Promise.resolve(behaviour.close?.(removed)).catch(fail).finally(done);
     });
   }

@@ -10,7 +10,7 @@ import { definitions } from "../../dist/nodes/definitions.js";
 import { parseAsc } from "../support/asc.mjs";
 import { launchBrowser } from "../support/browser.mjs";
 import { scratchFolder } from "../support/cli.mjs";
-import { editorReady, faults } from "../support/editor.mjs";
+import { editorReady, exported, faults } from "../support/editor.mjs";
 import { chain, dashboard, sink } from "../support/flow.mjs";
 import { MapView, mapNode, PAGE } from "../support/map.mjs";
 import { startNodeRed } from "../support/node-red.mjs";
@@ -49,7 +49,7 @@ const flow = (withDashboard) => [
   { id: "index", type: "field-index", bounds: "10,50,11,51", size: 64, lateness: 0 },
   ...chain(
     { id: "adapter", type: "field-sensor-adapter", index: "index" },
-    { id: "interpolator", type: "field-interpolator", index: "index", window: "1min", slide: "1s" },
+    { id: "interpolator", type: "field-interpolator", index: "index", window: "1min", slide: "1s", k: 4 },
     { id: "union", type: "field-grid-union", wires: [withDashboard ? ["map"] : []] },
     { id: "writer", type: "field-raster-writer" },
     sink("out"),
@@ -193,6 +193,8 @@ describe("the installed package", () => {
       const icon = await editor.request.get(new URL(/url\("?(.*?)"?\)/.exec(style)[1], editor.url()).href);
       assert.equal(await icon.text(), readFileSync(join(root, `nodes/${type}/icons/${type}.svg`), "utf8"));
     }
+    // Node-RED reserves one-letter properties, and the editor has to put this one back.
+    assert.equal((await exported(editor, "interpolator")).k, 4);
     const examples = readdirSync(join(userDir, "node_modules", name, "examples"));
     assert.deepEqual(examples, readdirSync(join(root, "examples")));
     for (const example of examples) {

@@ -63,6 +63,33 @@ describe("the nodes' definitions", () => {
   });
 });
 
+describe("what a node keeps", () => {
+  afterEach(unloadFlow);
+
+  it("outlives a deploy, but not the node or its subflow's instance", async () => {
+    const starts = [];
+    const counter = (RED) =>
+      registerNode(RED, { type: "counter", settings: {} }, ({ keep }) => {
+        starts.push(++keep(() => ({ count: 0 })).count);
+        return {};
+      });
+    const place = { x: 0, y: 0, wires: [] };
+    const empty = [
+      { id: "tab", type: "tab" },
+      { id: "sub", type: "subflow", in: [], out: [] },
+      { id: "inner", type: "counter", z: "sub", ...place },
+    ];
+    const full = [
+      ...empty,
+      { id: "outer", type: "counter", z: "tab", ...place },
+      { id: "instance", type: "subflow:sub", z: "tab", ...place },
+    ];
+    const flow = await loadFlow(full, { nodes: [counter] });
+    for (const nodes of [full, empty, full]) await flow.deploy(nodes);
+    assert.deepEqual(starts, [1, 1, 2, 2, 1, 1]);
+  });
+});
+
 describe("a secret setting", () => {
   afterEach(unloadFlow);
   const type = readAs("8 characters or more", (text) => (text.length >= 8 ? text : undefined));

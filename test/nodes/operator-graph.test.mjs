@@ -119,10 +119,12 @@ describe("the operator graph", () => {
       { ...index({ cell: "fine" }), id: "bad" },
       interpolator("a", { power: -1 }),
       interpolator("b", { index: "bad" }),
+      interpolator("c", { index: "typo" }),
       ...union,
     ]);
     await flow.statuses("a").next(({ fill, text }) => fill === "red" && /^power: must be a number/.test(text));
     await flow.statuses("b").next(({ fill, text }) => fill === "red" && /^index: cell: must be a length/.test(text));
+    await flow.statuses("c").next(({ text }) => text === 'index: "typo" is missing or disabled');
     flow.send("union", { payload: 42 });
     await flow.statuses("union").next(({ text }) => /not a tile/.test(text));
   });

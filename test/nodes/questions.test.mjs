@@ -158,6 +158,8 @@ describe("the probe node", () => {
     const answer = await flow.messages("out").next();
     assert.deepEqual([answer.payload.map(({ value }) => value), answer.kept], [[20, null, 10], 1]);
     assert.match(answer.payload[1].problem, /not two numbers/);
+    flow.send("own", { payload: {}, request: 1 });
+    assert.equal((await flow.messages("windows").next(({ request }) => request)).value, 15);
     flow.send("it", { payload: Date.now() });
     assert.match(await errorOf(flow), /there are no points/);
   });
