@@ -1,8 +1,9 @@
 // Each feature from a CSV file's bytes to its result, through a flow in real Node-RED, the command line and the library.
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { flagOf } from "../lib/cli/command.js";
 import { createReader, Field, type Raster, SpatialField, writeRaster } from "../lib/library.js";
 import { median, printTable, scratchFile } from "./measure.js";
@@ -112,9 +113,8 @@ interface Support {
   }>;
 }
 
-const cli = (...args: string[]): unknown =>
-  execFileSync(process.execPath, [join(__dirname, "../lib/cli/main.js"), ...args], {
-    stdio: "pipe",
+const cli = (...args: string[]): Promise<unknown> =>
+  promisify(execFile)(process.execPath, [join(__dirname, "../lib/cli/main.js"), ...args], {
     maxBuffer: Infinity,
   });
 
@@ -167,7 +167,7 @@ async function main(): Promise<void> {
 
   try {
     for (const [label, simulation] of Object.entries(INPUTS)) {
-      cli("simulate", ...flagsOf({ ...REGION, ...simulation, seed: SEED, out: file }));
+      await cli("simulate", ...flagsOf({ ...REGION, ...simulation, seed: SEED, out: file }));
       const bytes = readFileSync(file);
       const rows = [];
       for (const [feature, { nodes, command, library }] of Object.entries(FEATURES)) {

@@ -32,10 +32,11 @@ export function forEachReading({ subpanes, held, start, end, filter }: Snapshot,
   const visit: RowVisitor = sieve
     ? (x, y, time, value, sensor) => sieve.passes(x, y, value, sensor) && visitor(x, y, time, value, sensor)
     : visitor;
+  const visitWithin: RowVisitor = (x, y, time, value, sensor) => {
+    if (time > start && time <= end) visit(x, y, time, value, sensor);
+  };
   for (const subpane of subpanes) {
-    forEachRow(rowsOf(subpane), (x, y, time, value, sensor) => {
-      if (time > start && time <= end) visit(x, y, time, value, sensor);
-    });
+    forEachRow(rowsOf(subpane), subpane.first > start && subpane.last <= end ? visit : visitWithin);
   }
   for (const subpane of held) forEachRow(rowsOf(subpane), visit);
 }

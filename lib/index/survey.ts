@@ -16,7 +16,9 @@ export function surveySensors(snapshot: Snapshot, centre: number, most: number):
   // The sample is the sensors whose hash is below this. It falls until few enough are left.
   const HASHES = 1 << 30;
   let limit = HASHES;
-  forEachReading(snapshot, (x, y, time, value, sensor) => {
+  // With the nearest subpanes first, few readings replace an earlier one.
+  const subpanes = snapshot.subpanes.toSorted((a, b) => Math.abs(a.last - centre) - Math.abs(b.last - centre));
+  forEachReading({ ...snapshot, subpanes }, (x, y, time, value, sensor) => {
     const hash = mix(sensor === ANONYMOUS ? mixNumber(mixNumber(0, x), y) : mix(0, sensor), 0) >>> 2;
     if (hash >= limit) return;
     const best = bySensor.get(hash);
