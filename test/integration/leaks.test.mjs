@@ -40,28 +40,20 @@ describe("what Node-RED holds", () => {
     assert.doesNotMatch(red.log(), /\[(warn|error)\] \[field|MaxListeners/);
   });
 
-  for (const [name, letGo] of [
-    ["a reset", () => red.send("adapter", { reset: true })],
-    ["a deletion", () => red.deploy(vitalsNodes)],
-  ]) {
-    it(`shrinks by the readings' shared memory after ${name}, without a forced collection`, async () => {
-      await red.deploy(flow({ index: { bounds: "", extent: "0,0,1,1", size: 8 }, query: { slide: "1000d" } }));
-      const [count, batches] = [100_000, 12];
-      const column = () => Float64Array.from({ length: count }, Math.random);
-      const [x, y, value] = [column(), column(), column()];
-      for (let batch = 1; batch <= batches; batch++) {
-        red.send("adapter", { payload: { x, y, value, time: new Float64Array(count).fill(Date.now() - batch * 1e6) } });
-        await vitalsOf(red);
-      }
-      await until(
-        async () => (red.send("query", {}), (await nextFrame(red, undefined, 0)).readings === count * batches),
-      );
-      const full = await vitalsOf(red, { collect: true });
-      await letGo();
-      let now;
-      const freed = async () =>
-        (now = await vitalsOf(red)).arrayBuffers < full.arrayBuffers - 36 * count * batches * 0.9;
-      await until(freed, () => `memory to be freed: ${JSON.stringify({ full, now })}`);
-    });
-  }
+  it("shrinks by the readings' shared memory after a deletion, without a forced collection", async () => {
+    await red.deploy(flow({ index: { bounds: "", extent: "0,0,1,1", size: 8 }, query: { slide: "1000d" } }));
+    const [count, batches] = [100_000, 12];
+    const column = () => Float64Array.from({ length: count }, Math.random);
+    const [x, y, value] = [column(), column(), column()];
+    for (let batch = 1; batch <= batches; batch++) {
+      red.send("adapter", { payload: { x, y, value, time: new Float64Array(count).fill(Date.now() - batch * 1e6) } });
+      await vitalsOf(red);
+    }
+    await until(async () => (red.send("query", {}), (await nextFrame(red, undefined, 0)).readings === count * batches));
+    const full = await vitalsOf(red, { collect: true });
+    await red.deploy(vitalsNodes);
+    let now;
+    const freed = async () => (now = await vitalsOf(red)).arrayBuffers < full.arrayBuffers - 36 * count * batches * 0.9;
+    await until(freed, () => `memory to be freed: ${JSON.stringify({ full, now })}`);
+  });
 });

@@ -113,6 +113,7 @@ describe("expressions", () => {
         Lets = Let+
         Let = keyword<"let"> name "=" Expr quoted? ";"
       }`,
+      // eslint-disable-next-line no-unused-vars -- Ohm counts an action's parameters
       { Let: (_let, name, _is, value, label, _end) => [read(name), placeOf(name), namesIn(read(value)), read(label)] },
       expressionLanguage,
     );
