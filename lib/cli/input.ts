@@ -1,7 +1,8 @@
 import { createReadStream, readFileSync, statSync } from "node:fs";
 import { type Intake, Reader, type Slices } from "../ingest/reader.js";
 import { explain, isAmbiguous, quote, quoteAll, RejectTally } from "../ingest/rejects.js";
-import { rangeOf, surround } from "../ingest/surround.js";
+import { surround } from "../ingest/surround.js";
+import { earliestOf, latestOf } from "../model/batch-times.js";
 import { InputError, messageOf, SettingError } from "../model/errors.js";
 import { BatchBuilder, type Reading, readingAt, type ReadingBatch } from "../model/reading.js";
 import { parseSettings } from "../settings/declare.js";
@@ -55,7 +56,8 @@ export async function loadInput(file: string, options: object): Promise<LoadedIn
     throw new InputError([`${name} has no readings`, ...rejects.lines(), ...(skipped ? [filtered] : [])].join("\n"));
   }
 
-  const [first, last] = rangeOf(batches.flatMap((batch) => rangeOf(batch.time)).filter(Number.isFinite));
+  const first = batches.reduce((time, batch) => Math.min(time, earliestOf(batch)), Infinity);
+  const last = batches.reduce((time, batch) => Math.max(time, latestOf(batch)), -Infinity);
   const timeless = first > last;
   if (timeless) batches = batches.map((batch) => ({ ...batch, time: new Float64Array(batch.count) }));
   else batches = batches.flatMap((batch) => withoutUntimed(batch, rejects));

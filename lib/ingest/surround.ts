@@ -63,8 +63,7 @@ function unwrap(lons: Float64Array): void {
   lons.forEach((lon, at) => (lons[at] = lon + 360 * Math.round((mean - lon) / 360)));
 }
 
-/** Passes over NaN. */
-export function rangeOf(numbers: ArrayLike<number>): [least: number, most: number] {
+function rangeOf(numbers: ArrayLike<number>): [least: number, most: number] {
   let [least, most] = [Infinity, -Infinity];
   for (let at = numbers.length - 1; at >= 0; at--) {
     if (numbers[at] < least) least = numbers[at];
