@@ -47,7 +47,7 @@ describe("probes", () => {
       fc.asyncProperty(
         scenes,
         rules,
-        fc.constantFrom(...querySettings.method.type.options),
+        fc.constantFrom(...querySettings.method.type.choices),
         async (made, rules, method) => {
           const { field } = scene(...made);
           const { grid } = field.engine;
