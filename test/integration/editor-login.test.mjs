@@ -11,13 +11,13 @@ describe("an editor behind a login", () => {
     type: "credentials",
     users: [{ username: "admin", password: hashSync("test", 4), permissions: "*" }],
   };
-  const site = useSite();
   let red;
   before(async () => {
     const flows = [{ id: "index", type: "field-index", bounds: "13,52,14,53" }];
     red = await startNodeRed({ flows, settings: { httpAdminRoot: "/admin", adminAuth } });
   });
   after(() => red?.stop());
+  const site = useSite();
 
   it("shows a form's map after the login", async () => {
     const page = await site.visit(red.editorUrl);

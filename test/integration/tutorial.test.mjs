@@ -7,10 +7,10 @@ import { startMosquitto } from "../support/mosquitto.mjs";
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 
 describe("the tutorial", () => {
-  const rig = useDashboard();
   let broker;
   before(async () => (broker = await startMosquitto()));
   after(() => broker?.stop());
+  const rig = useDashboard();
 
   it("leads from its three messages to a map", async () => {
     const flow = JSON.parse(read("examples/my-sensors.json"));
