@@ -26,9 +26,10 @@ writeFileSync(
 
 const withGdal = installed("gdal_grid");
 const table = [];
-// gdal_grid needs a radius, and slows with its square. These are about the least that give it k neighbours on land.
+// gdal_grid needs a radius, and slows with its square. With the least here, it has k neighbours nearly everywhere.
 for (const [layout, count, radius] of [
   ["uniform", READINGS, 3],
+  ["uniform", READINGS, 8],
   ["city", READINGS, 16],
   ["stations", 500, 64],
 ] as const) {
@@ -53,7 +54,12 @@ for (const [layout, count, radius] of [
       );
     const theirs =
       withGdal &&
-      time("gdal_grid", [...grid, vrt, scratchFile("gdal.tif")], { GDAL_NUM_THREADS: threads }, radius < 16 ? 5 : 1);
+      time(
+        "gdal_grid",
+        [...grid, vrt, scratchFile("gdal.tif")],
+        { GDAL_NUM_THREADS: threads },
+        radius === 3 || count < READINGS ? 5 : 1,
+      );
     table.push([
       `${layout}, ${count.toLocaleString("en")} rows, radius ${radius}`,
       threads,

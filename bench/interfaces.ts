@@ -77,11 +77,12 @@ const FEATURES: Record<string, Feature> = {
   "A query to PNG": {
     nodes: [{ type: "field-query", index: "index", query: QUERY }, { type: "field-raster-writer" }],
     command: ["query", QUERY, "--out", scratchFile("maps")],
+    library: async (field) => writeRaster(((await field.query(QUERY, {}, END)) as { raster: Raster }).raster),
   },
   "10,000 probes": {
     nodes: [{ type: "field-probe", index: "index", ...WINDOW, points: POINTS }],
     command: ["probe", "--points", scratchFile("points.csv"), ...flagsOf(WINDOW)],
-    library: asking((map) => PLACES.map(([lon, lat]) => map.valueAt({ lon, lat }))),
+    library: (field) => field.probe(POINTS, WINDOW, END),
   },
   "A map and 100 zones": {
     nodes: [
@@ -97,6 +98,7 @@ const FEATURES: Record<string, Feature> = {
   Validation: {
     nodes: [{ type: "field-validate", index: "index", ...WINDOW }],
     command: ["validate", ...flagsOf(WINDOW)],
+    library: (field) => field.validate(WINDOW, END),
   },
 };
 

@@ -122,8 +122,9 @@ async function soak(duration: number): Promise<boolean> {
     const steady = await run(duration * 0.8);
     const warm = steady.samples.filter(({ at }) => at >= WARM_UP);
     const frameTimes = QUERIES.map((_, i) => mean(warm.map(({ health }) => health.queries[i].frameTime ?? NaN)));
-    // The queries wait for each other's tiles, so the slowest tells how long a round of maps takes.
-    const slide = Math.max(1, Math.round(Math.max(...frameTimes) / OVERLOAD));
+    // The queries wait for each other's tiles, so the slowest tells how long a round of maps takes. The
+    // extra part keeps the overload above its aim when rounds get faster.
+    const slide = Math.max(1, Math.round(Math.max(...frameTimes) / (OVERLOAD + 1)));
     await red.deploy(flowFor(support, broker.port, slide));
     const overload = await run(duration * 0.2);
 

@@ -12,7 +12,7 @@ import { parseSettings } from "../settings/declare.js";
 import { probeSettings } from "../settings/probe.js";
 import { interpolationSettings, windowSettings } from "../settings/query.js";
 import type { CommandDefinition } from "./command.js";
-import { replayFile, replaySettings } from "./replay.js";
+import { replayFile, replaySettings, timeAsked } from "./replay.js";
 
 const points = {
   ...probeSettings.points,
@@ -31,7 +31,7 @@ export const command: CommandDefinition = {
     "probe maps/noon.tif --points walks.geojson --step 20m",
   ],
   async run(flags, file) {
-    const own = parseSettings({ ...probeSettings, points, at: replaySettings.at }, flags);
+    const own = parseSettings({ ...probeSettings, points }, flags);
     const text = readTextFile(own.points);
     const tableOn = async (grid: Grid): Promise<Table> => {
       const places = await readPlaces(text, grid, own, { decimal: flags.decimal }).catch((error: unknown) => {
@@ -42,8 +42,9 @@ export const command: CommandDefinition = {
     };
 
     if (/\.tiff?$/i.test(file)) {
+      const at = timeAsked(flags);
       const all = framesOf(await readGeoTiff(readFileSync(file)));
-      const frames = all.filter(({ time, end }) => own.at === undefined || own.at === time || own.at === end);
+      const frames = all.filter(({ time, end }) => at === undefined || at === time || at === end);
       if (frames.length === 0)
         throw new SettingError("at", `the file's last frame is at ${formatTime(all[all.length - 1].time)}`);
       const table = await tableOn(frames[0].grid);

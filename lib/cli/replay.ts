@@ -44,8 +44,8 @@ export interface Replay {
 
 /** Lends `use` an engine for a file's readings, and reports the rejects. */
 export async function replayFile(file: string, flags: Flags, use: (replay: Replay) => Promise<void>): Promise<void> {
-  const settings = parseSettings({ ...indexSettings, ...atSettings }, flags);
-  const at = settings.at === undefined ? undefined : inTimeZone(String(flags.at).trim(), flags);
+  const settings = parseSettings(indexSettings, flags);
+  const at = timeAsked(flags);
   // The threads start up while the file is read.
   const executor = settings.redis
     ? await (await import("./remote.js")).remoteExecutor(settings.redis, settings.threads)
@@ -60,9 +60,11 @@ export async function replayFile(file: string, flags: Flags, use: (replay: Repla
 }
 
 /** `--at` is read as the file's times are. */
-function inTimeZone(at: string, flags: Flags): number {
-  const { timeZone } = parseSettings({ timeZone: readerSettings.timeZone }, flags);
-  const time = new TimeReader({ zone: timeZone ? new TimeZone(timeZone) : undefined, live: false }, NaN).read(at);
+export function timeAsked(flags: Flags): number | undefined {
+  const { at, timeZone } = parseSettings({ ...atSettings, timeZone: readerSettings.timeZone }, flags);
+  if (at === undefined) return undefined;
+  const zone = timeZone ? new TimeZone(timeZone) : undefined;
+  const time = new TimeReader({ zone, live: false }, NaN).read(String(flags.at).trim());
   if (time instanceof Refusal) throw new SettingError("at", time.reason);
   return time;
 }

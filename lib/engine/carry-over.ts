@@ -40,3 +40,12 @@ export function* carryOver(from: GridPaneIndex, to: GridPaneIndex): Generator<Re
     yield* take();
   }
 }
+
+/** A batch that was carried over to an index, as lon/lat again if its readings came so. A log must outlast the plane. */
+export function asGiven(batch: ReadingBatch, index: GridPaneIndex): ReadingBatch {
+  const wereDegrees = !batch.geographic && index.series.get(batch.sensorType ?? "")?.geographic;
+  const projection = wereDegrees && projectionOf(index.grid.crs);
+  if (!projection) return batch;
+  const places = Array.from(batch.x, (x, i) => projection.inverse(x, batch.y[i]));
+  return { ...batch, geographic: true, x: places.map(([lon]) => lon), y: places.map(([, lat]) => lat) };
+}

@@ -8,7 +8,7 @@ import { RejectTally } from "../ingest/rejects.js";
 import { messageOf } from "../model/errors.js";
 import type { ReadingBatch } from "../model/reading.js";
 import type { DurableSettings } from "../settings/engine.js";
-import { carryOver } from "./carry-over.js";
+import { asGiven, carryOver } from "./carry-over.js";
 import { Engine, type EngineParts } from "./engine.js";
 import type { EngineState } from "./clock/timekeeper.js";
 
@@ -149,7 +149,7 @@ export class DurableIndex {
       engine.index.lostUpTo = source.index.lostUpTo;
       for (const batch of carryOver(source.index, engine.index)) {
         yield batch;
-        log?.append(batch);
+        log?.append(asGiven(batch, engine.index));
       }
     } finally {
       await source.close();

@@ -70,13 +70,14 @@ export async function draw(raster: Raster, settings: WriterSettings): Promise<Pa
   const pages = new Pages(figure ? figure.width : width, figure ? figure.height : height, frames.length);
   const place = { width, height, left: 0, top: 0, ...(figure && figure.map), stride: pages.width };
 
+  const pause = pacer();
   for (const [number, frame] of frames.entries()) {
     const page = pages.page(number);
     if (figure) {
       const sheet = sharp(Buffer.from(figure.svg(number)));
       page.set(await sheet.ensureAlpha().raw().toBuffer());
     }
-    await paintMap(frame, settings.band, legend.scale, page, place);
+    await paintMap(frame, settings.band, legend.scale, page, place, pause);
   }
   return pages;
 }
@@ -88,12 +89,12 @@ async function paintMap(
   scale: ColourScale,
   page: Uint8ClampedArray,
   { left, top, width, height, stride }: Record<"left" | "top" | "width" | "height" | "stride", number>,
+  pause: () => Promise<void>,
 ): Promise<void> {
   const cells = bandOf(frame, band);
   const pixels = new Uint32Array(page.buffer, page.byteOffset, page.length / 4);
   const [values, rgba] = [new Float32Array(width), new Uint8ClampedArray(width * 4)];
   const colours = new Uint32Array(rgba.buffer);
-  const pause = pacer();
   for (let y = 0; y < height; y++) {
     scale.paint(resampleRow(cells, frame.grid, y, height, values), rgba);
     for (let x = 0, at = (top + y) * stride + left; x < width; x++, at++) pixels[at] = colours[x] || pixels[at];

@@ -95,6 +95,16 @@ describe("an index", () => {
     });
   }
 
+  it("keeps readings' places on Earth in a log that was switched on after they came", async () => {
+    const region = { bounds: "13,52,14,53", size: 6 };
+    const [site, calm] = [open({ ...region, persist: false }), open({ ...region, crs: "EPSG:3035" })];
+    for (const each of [site, calm]) each.insert(scatter(200, 30 * MINUTE));
+    await site.deploy({ persist: true });
+    await site.pass();
+    await site.restart({ crs: "EPSG:3035" });
+    assertCells(valuesOf(await site.frame({ window: "1h" })), valuesOf(await calm.frame({ window: "1h" })));
+  });
+
   it("takes neither restored readings, nor the time it was down, nor a backlog for slow sensors", async () => {
     const site = open(plan);
     site.watch({});
