@@ -16,11 +16,12 @@ export interface PeerResult {
 }
 
 /** Times nanoflann, scipy and pykdtree on a 512 × 512 frame, and returns the fastest. */
-export function fastestPeer(rows: Float64Array, k: number, threads: number, centre = 32): PeerResult | undefined {
+export function fastestPeer(rows: Float64Array, k: number, threads: number): PeerResult | undefined {
   if (!home) return undefined;
   if (!nanoflann) {
     nanoflann = scratchFile("nanoflann");
     execFileSync("g++", [
+      "-std=c++20",
       "-O3",
       "-march=native",
       "-fopenmp",
@@ -32,24 +33,9 @@ export function fastestPeer(rows: Float64Array, k: number, threads: number, cent
   }
   const file = scratchFile("workload");
   writeFileSync(file, rows);
-  const run = (program: string, ...args: (string | number)[]): Record<string, number> =>
-    JSON.parse(execFileSync(program, args.map(String), { encoding: "utf8" }));
-  const { sum, ...times } = {
-    ...run(
-      join(home, "bin/python"),
-      join(sources, "kdtrees.py"),
-      file,
-      "--k",
-      k,
-      "--threads",
-      threads,
-      "--centre",
-      centre,
-      "--runs",
-      3,
-    ),
-    ...run(nanoflann, file, 512, k, threads, centre),
-  };
+  const run = (program: string, ...args: string[]): Record<string, number> =>
+    JSON.parse(execFileSync(program, [...args, file, String(k), String(threads)], { encoding: "utf8" }));
+  const { sum, ...times } = { ...run(join(home, "bin/python"), join(sources, "kdtrees.py")), ...run(nanoflann) };
   const [name, ms] = Object.entries(times).sort((a, b) => a[1] - b[1])[0];
   return { name, ms, sum };
 }

@@ -42,18 +42,21 @@ export function snapshotsOf({ parts }: PinnedWindow): Snapshot[] {
   return snapshots[0].end === snapshots[snapshots.length - 1].end ? snapshots.slice(-1) : snapshots;
 }
 
-/** What was learnt from a run of windows. It is forgotten when time starts again, as in a new replay. */
+/** What was learnt from a run of windows. It is forgotten with the readings, and when time goes back. */
 export class Memory<Learnt> {
-  private run?: { firstEnd: number; lastStart: number; sensorType?: string; learnt?: Learnt };
+  private run?: { generation: number; firstEnd: number; lastStart: number; sensorType?: string; learnt?: Learnt };
 
   /** The place for what is learnt up to this window. */
-  at({ start, end, sensorType }: PinnedWindow): { learnt?: Learnt } {
+  at({ generation, start, end, sensorType }: PinnedWindow): { learnt?: Learnt } {
     const { run } = this;
     const goesOn =
-      run && end >= run.firstEnd && end > run.lastStart && (sensorType ?? run.sensorType) === run.sensorType;
+      run?.generation === generation &&
+      end >= run.firstEnd &&
+      end > run.lastStart &&
+      (sensorType ?? run.sensorType) === run.sensorType;
     return (this.run = goesOn
       ? Object.assign(run, { lastStart: start })
-      : { firstEnd: end, lastStart: start, sensorType });
+      : { generation, firstEnd: end, lastStart: start, sensorType });
   }
 }
 

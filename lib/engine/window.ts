@@ -24,6 +24,8 @@ export interface Part extends PinnedSnapshot {
 /** A window's readings as they were when it closed. */
 export interface PinnedWindow extends Span {
   sensorType?: string;
+  /** That of the index. Windows of different generations have no reading in common. */
+  generation: number;
   parts: Part[];
   readings: number;
   /** On the live clock, the milliseconds until the next window. */
@@ -56,7 +58,8 @@ export function pinWindow(index: GridPaneIndex, settings: WindowSettings, span: 
     return { ...pinned, start, end, centre: time };
   });
   const readings = readingsIn(parts, settings);
-  return { ...span, sensorType: type, parts, readings, release: () => parts.forEach((part) => part.release()) };
+  const release = (): void => parts.forEach((part) => part.release());
+  return { ...span, sensorType: type, generation: index.generation, parts, readings, release };
 }
 
 function readingsIn(parts: Part[], { wholeWindow }: WindowSettings): number {

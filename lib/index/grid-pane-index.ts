@@ -13,6 +13,8 @@ export class GridPaneIndex {
   readonly series = new Map<string, Series>();
   /** The time of the newest reading that has expired. */
   lostUpTo = -Infinity;
+  /** How often it has been cleared, as for a new replay. */
+  generation = 0;
   private readonly memory = new SharedMemory();
   private paneLength = DAY;
 
@@ -92,6 +94,7 @@ export class GridPaneIndex {
   clear(): void {
     for (const { ring } of this.series.values()) ring.clear();
     this.series.clear();
+    this.generation++;
     this.lostUpTo = -Infinity;
   }
 

@@ -24,7 +24,10 @@ const PUFFING: Point[] = [
 function waves(parts: Point[], random: Random): (time: number) => number {
   const phases = parts.map(() => random());
   return (time) =>
-    parts.reduce((sum, [amplitude, cycles], i) => sum + amplitude * Math.sin(2 * Math.PI * (cycles * time + phases[i])), 0);
+    parts.reduce(
+      (sum, [amplitude, cycles], i) => sum + amplitude * Math.sin(2 * Math.PI * (cycles * time + phases[i])),
+      0,
+    );
 }
 
 /** The plume's strength at a place on the stage and a time: 1 at the source, falling towards 0. */

@@ -34,6 +34,16 @@ describe("the validate node", () => {
     assert.deepEqual(flow.messages("flags").all, []);
   });
 
+  it("scores a second replay of the same places and times by its own values", async () => {
+    const first = stations({ count: 30, minutes: 1 });
+    const flow = await flowWith({});
+    for (const payload of [first, first.map((reading) => ({ ...reading, value: 3 * reading.value }))]) {
+      flow.send("adapter", { payload, complete: true });
+      const [expected] = await reportsOn(payload, { window: "1min" });
+      assert.deepEqual((await flow.messages("reports").next()).payload, expected);
+    }
+  });
+
   it("sends a suspect once, for as long as it stays one, with its place on Earth", async () => {
     const readings = stations({ minutes: 5 }).map(({ id, x, y, time, value }) => {
       const wild = id === "s3" && time !== END + 3 * MINUTE;
