@@ -3,6 +3,7 @@ import type { Projection } from "../geo/projection.js";
 import type { GridPaneIndex } from "../index/grid-pane-index.js";
 import { ANONYMOUS } from "../index/rows.js";
 import type { Series } from "../index/series.js";
+import { quote } from "../ingest/rejects.js";
 import { extentOf, longerSide } from "../model/grid.js";
 import { readingAt, type ReadingBatch, type Reject } from "../model/reading.js";
 import { formatBytes, formatTime } from "../model/units.js";
@@ -118,13 +119,13 @@ export class Intake {
   private faultOf(batch: ReadingBatch, i: number): Refusal | undefined {
     const [x, y, time, value] = [batch.x[i], batch.y[i], batch.time[i], batch.value[i]];
     if (!Number.isFinite(value) || Math.abs(value) > MAX_VALUE) {
-      return { code: "bad-value", reason: `The value ${shown(value)} is not a number that a map can hold.` };
+      return { code: "bad-value", reason: `The value ${quote(value)} is not a number that a map can hold.` };
     }
     if (!Number.isFinite(time) || Math.abs(time) > MAX_TIME) {
-      return { code: "bad-time", reason: `The time ${shown(time)} is not a date in milliseconds since 1970.` };
+      return { code: "bad-time", reason: `The time ${quote(time)} is not a date in milliseconds since 1970.` };
     }
     if (!Number.isFinite(x) || !Number.isFinite(y)) {
-      return { code: "bad-position", reason: `The position ${shown(x)}, ${shown(y)} is not two numbers.` };
+      return { code: "bad-position", reason: `The position ${quote(x)}, ${quote(y)} is not two numbers.` };
     }
     if (batch.geographic && !this.projection) {
       const reason =
@@ -166,10 +167,6 @@ function without(batch: ReadingBatch, refused: Uint8Array): ReadingBatch {
   const pick = <T>(column: ArrayLike<T>): T[] => rows.map((row) => column[row]);
   const [x, y, time, value] = [batch.x, batch.y, batch.time, batch.value].map(pick);
   return { ...batch, count: rows.length, x, y, time, value, id: batch.id && pick(batch.id), row: undefined };
-}
-
-function shown(part: unknown): string {
-  return typeof part === "string" ? JSON.stringify(part.slice(0, 40)) : String(part);
 }
 
 function onEarth(lon: number, lat: number): boolean {

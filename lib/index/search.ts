@@ -90,17 +90,6 @@ export class Search {
     if (wanted.length > 0) fromBuckets(wanted);
   }
 
-  /** The neighbours of one place, which is a block of one point. */
-  at(x: number, y: number): Neighbours {
-    const { block, neighbours } = this;
-    block.west = block.east = x;
-    block.south = block.north = y;
-    const end = this.gather(this.findBuckets(true));
-    Object.assign(neighbours, { x, y, reach: this.radius * this.radius });
-    neighbours.choose(0, end);
-    return neighbours;
-  }
-
   private place(column: number, row: number, columns: number, rows: number): void {
     const { block, grid } = this;
     block.west = centreX(grid, column);

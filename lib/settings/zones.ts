@@ -84,6 +84,5 @@ export const zoneSettings = {
   ...alarmSettings,
 } satisfies SettingsTable;
 
-export type StatisticsSettings = SettingsOf<typeof statisticsSettings>;
 export type AlarmSettings = SettingsOf<typeof alarmSettings>;
 export type ZoneSettings = SettingsOf<typeof zoneSettings>;
